@@ -1,0 +1,1 @@
+"""The Celery app, its queues and its result backend."""

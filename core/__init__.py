@@ -1,0 +1,1 @@
+"""The pipeline itself. Nothing here knows about Celery."""

@@ -1,0 +1,89 @@
+"""What goes in and what comes out, the same on every interface."""
+
+from datetime import date
+from enum import StrEnum
+from typing import Any, Literal
+
+from pydantic import BaseModel, ConfigDict
+
+Key = int | str
+# A value as strict JSON holds it.
+Cell = bool | int | float | str | None
+Route = Literal["verified", "planner", "model"]
+RouteChoice = Literal["auto", "planner", "model"]
+
+MAX_QUESTION_CHARACTERS = 2_000
+
+
+class Record(BaseModel):
+    """A value that travels as JSON. Unknown fields are ignored, so older readers keep working."""
+
+    model_config = ConfigDict(frozen=True)
+
+
+class Status(StrEnum):
+    ANSWERED = "answered"
+    NEEDS_CLARIFICATION = "needs_clarification"
+    UNANSWERABLE = "unanswerable"
+    NEEDS_MODEL = "needs_model"
+    REFUSED = "refused"
+    FAILED = "failed"
+
+
+class Question(Record):
+    """An accepted question. `as_of` is fixed on acceptance, so a rerun reads dates alike."""
+
+    id: str
+    text: str
+    as_of: date
+    dataset: str
+    ref: Key | None = None
+    role: str | None = None
+    route: RouteChoice = "auto"
+    # Keys of entities that settle a clarification, taken from an earlier answer's `choices`.
+    pins: tuple[Key, ...] = ()
+
+
+class Reading(Record):
+    """How some words were read, or a default that was applied when `words` is empty."""
+
+    kind: str
+    words: str = ""
+    meaning: str
+
+
+class Choice(Record):
+    """An entity that a mention may mean. Pin its `id` to choose it."""
+
+    mention: str
+    table: str
+    id: Key
+    label: str
+    description: str = ""
+
+
+class Usage(Record):
+    model_calls: int = 0
+    input_tokens: int = 0
+    output_tokens: int = 0
+    # None when calls were made and no price is set.
+    cost: float | None = 0.0
+
+
+class Answer(Record):
+    id: str
+    ref: Key | None = None
+    question: str
+    route: Route | None = None
+    status: Status
+    sql: str | None = None
+    columns: list[str] = []
+    rows: list[list[Cell]] = []
+    truncated: bool = False
+    readings: list[Reading] = []
+    message: str | None = None
+    summary: str | None = None
+    choices: list[Choice] = []
+    suggestions: list[str] = []
+    usage: Usage = Usage()
+    trace: dict[str, Any] | None = None

@@ -1,0 +1,157 @@
+"""What each stage hands on. Every artifact is kept for audit."""
+
+from decimal import Decimal
+from typing import Literal
+
+from sqlchord.core.answers import Cell, Choice, Key, Question, Reading, Record, Route, Status
+from sqlchord.core.language.spans import Mention, Spans
+
+
+class ModelCall(Record):
+    purpose: str
+    model: str
+    messages: list[dict[str, str]]
+    reply: str
+    seconds: float
+    input_tokens: int = 0
+    output_tokens: int = 0
+    cached_tokens: int = 0
+    cache_write_tokens: int = 0
+    cost: float | None = None
+
+
+class Artifact(Record):
+    calls: list[ModelCall] = []
+
+
+class Verdict(Record):
+    """Why a question ends without rows."""
+
+    status: Status
+    message: str
+    choices: list[Choice] = []
+    suggestions: list[str] = []
+
+
+class Candidate(Record):
+    """A row of a reference table. For a plain text column, `id` is the stored value."""
+
+    table: str
+    column: str
+    id: Key
+    label: str
+    note: str = ""
+
+
+class Lookup(Artifact):
+    spans: Spans
+    # At most 100 a table, best first.
+    candidates: list[Candidate] = []
+    # The rows that the question means: named outright, or chosen by the model.
+    picked: list[Candidate] = []
+    mentions: list[Mention] = []
+
+
+class Example(Record):
+    """A bank example, with this warehouse's keys and in its dialect."""
+
+    question: str
+    reasoning: str
+    sql: str
+    similarity: float
+
+
+class Retrieval(Artifact):
+    examples: list[Example] = []
+    # Set when the question is itself in the bank.
+    verified: Example | None = None
+    warning: str | None = None
+
+
+class Link(Record):
+    """The entity that a mention most likely means."""
+
+    mention: str
+    table: str
+    id: Key
+    label: str
+    how: str
+    # Every entity that fits as well as this one, itself first; empty when the link is settled.
+    namesakes: list[Choice] = []
+
+
+class Entities(Artifact):
+    links: list[Link] = []
+    absent: list[Mention] = []
+
+
+class SchemaLinks(Artifact):
+    tables: list[str] = []
+    # Join conditions that connect the tables, as SQL.
+    joins: list[str] = []
+    # The model half: `table.column` names, and the filters that the question implies.
+    columns: list[str] = []
+    filters: list[str] = []
+
+
+class Linked(Record):
+    """All that generation works from."""
+
+    question: Question
+    lookup: Lookup
+    retrieval: Retrieval
+    entities: Entities
+    schema_links: SchemaLinks
+
+
+class GroundedRow(Record):
+    table: str
+    id: Key
+    label: str
+
+
+class Grounding(Record):
+    """What a query may use, and what it must: the premises of the proof."""
+
+    rows: list[GroundedRow] = []
+    entities: list[GroundedRow] = []
+    numbers: list[Decimal] = []
+
+
+class Probe(Record):
+    """A query that returns no row when `cause` is why an answer is empty."""
+
+    sql: str
+    cause: str
+
+
+class Generation(Artifact):
+    """Either `sql`, in the warehouse's dialect, or a `verdict`."""
+
+    route: Route
+    sql: str | None = None
+    verdict: Verdict | None = None
+    grounding: Grounding = Grounding()
+    readings: list[Reading] = []
+    # Tried in order when there are no rows, or only NULL or zero: the first empty one is the cause.
+    probes: list[Probe] = []
+
+
+class Claim(Record):
+    name: Literal["keys", "labels", "entities", "joins", "fan_out"]
+    result: Literal["proved", "disproved", "unknown"]
+    detail: str = ""
+
+
+class Execution(Artifact):
+    """Either rows or a `verdict`. `fault` says what a reflection should mend."""
+
+    sql: str | None = None
+    claims: list[Claim] = []
+    columns: list[str] = []
+    rows: list[list[Cell]] = []
+    truncated: bool = False
+    readings: list[Reading] = []
+    summary: str | None = None
+    verdict: Verdict | None = None
+    fault: str | None = None

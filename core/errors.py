@@ -1,0 +1,46 @@
+"""Errors that a user can act on. Each message names the cause and the remedy."""
+
+
+class SqlchordError(Exception):
+    """The root of every expected failure; shown without a traceback."""
+
+
+class SettingsError(SqlchordError):
+    """A setting, flag or missing extra is at fault."""
+
+
+class InputError(SqlchordError):
+    """A question, or a file of them, cannot be accepted."""
+
+
+class PackError(SqlchordError):
+    """A pack's file is at fault."""
+
+    def __init__(self, file: object, place: str, problem: str) -> None:
+        super().__init__(f"{file}, {place}: {problem}" if place else f"{file}: {problem}")
+
+
+class RefusalError(SqlchordError):
+    """The guard or a role forbids a query."""
+
+    def __init__(self, rule: str, reason: str) -> None:
+        super().__init__(f"Refused by the rule {rule}: {reason}")
+        self.rule = rule
+
+
+class QueryError(SqlchordError):
+    """The warehouse rejected a query, or stopped it at a limit. Other SQL may work."""
+
+
+class UnavailableError(SqlchordError):
+    """An outside service cannot be reached. The same request may work later."""
+
+
+class ModelError(SqlchordError):
+    """The model's endpoint or its reply is unusable, and asking again will not help."""
+
+
+def missing_extra(extra: str) -> SettingsError:
+    return SettingsError(
+        f"This needs the {extra} extra. Install it with: pip install 'sqlchord[{extra}]'"
+    )

@@ -1,0 +1,1 @@
+"""From words to keys: reference rows and entities."""

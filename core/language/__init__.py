@@ -1,0 +1,1 @@
+"""General English: words, dates and amounts, and cutting a question into spans."""

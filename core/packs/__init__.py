@@ -1,0 +1,1 @@
+"""Packs: all that is known about one warehouse, as files that its owner edits."""

@@ -1,0 +1,60 @@
+"""A warehouse's tables, columns, keys and join paths."""
+
+from dataclasses import dataclass, field
+
+
+@dataclass(frozen=True)
+class Column:
+    name: str
+    type: str
+    description: str = ""
+
+
+@dataclass(frozen=True)
+class UniqueKey:
+    """Columns that single out one row, among the rows that meet `condition` if there is one."""
+
+    columns: tuple[str, ...]
+    condition: str | None = None
+
+
+@dataclass(frozen=True)
+class Table:
+    name: str
+    description: str = ""
+    columns: dict[str, Column] = field(default_factory=dict)
+    primary_key: tuple[str, ...] = ()
+    # The primary key included.
+    unique_keys: tuple[UniqueKey, ...] = ()
+
+
+@dataclass(frozen=True)
+class ForeignKey:
+    table: str
+    column: str
+    target: str
+    target_column: str
+
+
+@dataclass(frozen=True)
+class ComputedJoin:
+    """A join that gives each row of `table` at most one row of `target`, such as a rate by date."""
+
+    table: str
+    target: str
+    condition: str
+    description: str = ""
+
+
+@dataclass(frozen=True)
+class Schema:
+    tables: dict[str, Table]
+    foreign_keys: tuple[ForeignKey, ...] = ()
+    computed_joins: tuple[ComputedJoin, ...] = ()
+
+    def has_column(self, table: str, column: str) -> bool:
+        return table in self.tables and column in self.tables[table].columns
+
+    def foreign_key(self, table: str, column: str) -> ForeignKey | None:
+        keys = (key for key in self.foreign_keys if (key.table, key.column) == (table, column))
+        return next(keys, None)

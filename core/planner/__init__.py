@@ -1,0 +1,1 @@
+"""The route that needs no model: spans, then a plan, then SQL."""

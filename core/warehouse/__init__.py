@@ -1,0 +1,1 @@
+"""Warehouses, reached read-only through SQLAlchemy."""

@@ -1,0 +1,1 @@
+"""One thin task for each stage, and the canvas that joins them."""

@@ -1,0 +1,1 @@
+"""Starting workers, in a fleet or inside the calling process."""
