@@ -7,7 +7,15 @@ _STRFTIME = {"YEAR": "%Y", "MONTH": "%m", "DAY": "%d"}
 
 def portable(query: exp.Expr, dialect: str) -> exp.Expr:
     """A copy of `query` that means the same in `dialect`."""
-    return query.transform(_for_sqlite) if dialect == "sqlite" else query.copy()
+    query = query.transform(_typed)
+    return query.transform(_for_sqlite) if dialect == "sqlite" else query
+
+
+def _typed(node: exp.Expr) -> exp.Expr:
+    # sqlglot writes MAKE_DATE for PostgreSQL, but does not read it.
+    if isinstance(node, exp.Anonymous) and node.name.upper() == "MAKE_DATE":
+        return exp.DateFromParts.from_arg_list(node.expressions)
+    return node
 
 
 def _for_sqlite(node: exp.Expr) -> exp.Expr:
