@@ -1,0 +1,1 @@
+"""Five claims about a query, checked before it runs."""

@@ -1,0 +1,1 @@
+"""Choosing the tables that a prompt shows, and the joins between them."""
