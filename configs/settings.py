@@ -1,18 +1,50 @@
-"""Settings, read from `SQLCHORD_*` environment variables."""
+"""Settings: arguments first, then `SQLCHORD_*` variables, then the settings file."""
 
 from pathlib import Path
+from typing import Annotated
 
-from pydantic import Field, SecretStr
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, PositiveInt, SecretStr
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 SHIPPED_PACKS = Path(__file__).parent / "packs"
 
+Folder = Annotated[Path, AfterValidator(lambda path: path.expanduser().absolute())]
+Seconds = Annotated[float, Field(gt=0, le=7 * 24 * 3600)]
+
+
+class DatasetSettings(BaseModel):
+    """A pack and its warehouse. With no `database_url`, the warehouse is the pack's demo."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    pack: str
+    database_url: SecretStr | None = None
+
 
 class Settings(BaseSettings):
-    model_config = SettingsConfigDict(env_prefix="SQLCHORD_", env_ignore_empty=True, frozen=True)
+    model_config = SettingsConfigDict(
+        env_prefix="SQLCHORD_",
+        env_nested_delimiter="__",
+        env_ignore_empty=True,
+        frozen=True,
+        hide_input_in_errors=True,
+    )
 
+    # A name in `datasets`, a shipped pack's name, or a pack's folder.
     dataset: str = "financials"
     database_url: SecretStr | None = None
-    home: Path = Field(default_factory=lambda: Path.home() / ".sqlchord")
+    datasets: dict[str, DatasetSettings] = {}
+    home: Folder = Field(default_factory=lambda: Path.home() / ".sqlchord")
     broker_url: SecretStr | None = None
     audit_url: SecretStr | None = None
+
+    # Tasks that one worker runs at once.
+    concurrency: PositiveInt = 16
+    # Questions of one batch that are in the queues at once.
+    batch_window: PositiveInt = 32
+    # A question with no final status after this long has failed.
+    deadline_seconds: Seconds = 900
+    # A question that finishes no stage for this long is submitted again.
+    stall_seconds: Seconds = 150
+    # How long a stage keeps trying a warehouse, model or store that is away.
+    outage_seconds: Seconds = 60

@@ -87,3 +87,7 @@ class Answer(Record):
     suggestions: list[str] = []
     usage: Usage = Usage()
     trace: dict[str, Any] | None = None
+
+    def to_json(self) -> str:
+        """One line of strict JSON, with `trace` only where it was asked for."""
+        return self.model_dump_json(exclude={"trace"} if self.trace is None else None)

@@ -1,0 +1,3 @@
+from sqlchord.cli import main
+
+main()

@@ -1,0 +1,48 @@
+"""The `sqlchord` command."""
+
+from importlib.metadata import version
+from typing import Annotated, Any
+
+import typer
+from typer.core import TyperGroup
+
+from sqlchord.cli import exits
+from sqlchord.cli.printing import tell
+from sqlchord.core.answers import Status
+from sqlchord.core.errors import SqlchordError, UnavailableError
+
+
+class Commands(TyperGroup):
+    """Shows an expected error as one line, with no traceback."""
+
+    def invoke(self, ctx: Any) -> Any:
+        try:
+            return super().invoke(ctx)
+        except SqlchordError as error:
+            tell(error, "Error", "red")
+            away = isinstance(error, UnavailableError)
+            raise typer.Exit(exits.BY_STATUS[Status.FAILED] if away else exits.USAGE) from None
+
+
+app = typer.Typer(
+    name="sqlchord",
+    cls=Commands,
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        print(f"sqlchord {version('sqlchord')}")
+        raise typer.Exit
+
+
+@app.callback()
+def sqlchord(
+    _: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Print the version.")
+    ] = False,
+) -> None:
+    """Plain-language questions in, proven SQL and rows out. Start with: sqlchord demo"""

@@ -1,0 +1,152 @@
+"""Answers as a person reads them. Results go to stdout, and all else to stderr."""
+
+import re
+from decimal import Decimal
+
+import sqlglot
+from rich import box
+from rich.console import Console
+from rich.padding import Padding
+from rich.syntax import Syntax
+from rich.table import Table
+from rich.text import Text
+from sqlglot.errors import SqlglotError
+
+from sqlchord.core.answers import Answer, Cell, Status, Usage
+
+SHOWN_ROWS = 40
+STATUS_STYLES = {
+    Status.ANSWERED: "green",
+    Status.NEEDS_CLARIFICATION: "yellow",
+    Status.UNANSWERABLE: "yellow",
+    Status.NEEDS_MODEL: "yellow",
+    Status.REFUSED: "red",
+    Status.FAILED: "red",
+}
+_CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+_DECIMAL_TEXT = re.compile(r"-?(0|[1-9]\d*)\.\d+")
+
+
+def console(*, stderr: bool = False) -> Console:
+    return Console(stderr=stderr, markup=False, emoji=False, highlight=False)
+
+
+def plain(value: object, style: str = "") -> Text:
+    """Text from a user, a warehouse or a model, which must not steer the terminal."""
+    return Text(_CONTROL_CHARACTERS.sub("\ufffd", str(value)), style)
+
+
+def tell(message: object, label: str = "", style: str = "yellow") -> None:
+    """One unwrapped line on stderr."""
+    line = Text.assemble((f"{label}: " if label else "", f"bold {style}"), plain(message))
+    console(stderr=True).print(line, soft_wrap=True)
+
+
+def print_json(answer: Answer) -> None:
+    print(answer.to_json(), flush=True)
+
+
+def print_answer(answer: Answer, *, with_sql: bool = True) -> None:
+    out = console()
+    if answer.readings:
+        out.print(Padding(_readings(answer), (0, 0, 1, 0), expand=False))
+    if answer.sql and with_sql:
+        out.print(highlighted(answer.sql), "", sep="", soft_wrap=True)
+    if answer.status is Status.ANSWERED:
+        _print_rows(out, answer)
+    else:
+        _print_verdict(out, answer)
+    facts = [answer.route and f"{answer.route} route", _spent(answer.usage), f"id {answer.id}"]
+    out.print(plain(" · ".join(filter(None, facts)), "dim"), soft_wrap=True)
+
+
+def highlighted(sql: str) -> Text:
+    syntax = Syntax("", "sql", theme="ansi_dark", background_color="default")
+    return syntax.highlight(plain(_laid_out(sql)).plain)
+
+
+def _laid_out(sql: str) -> str:
+    """`sql` on several lines, provided that only its white space changes."""
+    for dialect in ("sqlite", "postgres", "duckdb", "snowflake"):
+        try:
+            pretty = sqlglot.transpile(sql, read=dialect, pretty=True)[0]
+        except (SqlglotError, RecursionError):
+            continue
+        if "".join(pretty.split()) == "".join(sql.split()):
+            return pretty
+    return sql
+
+
+def _readings(answer: Answer) -> Table:
+    table = Table.grid(padding=(0, 2))
+    for reading in answer.readings:
+        words = Text.assemble(plain(reading.words, "cyan"), " → ") if reading.words else Text()
+        table.add_row(plain(reading.kind, "dim"), words + plain(reading.meaning))
+    return table
+
+
+def _print_rows(out: Console, answer: Answer) -> None:
+    shown = answer.rows[:SHOWN_ROWS]
+    table = Table(box=box.ROUNDED, border_style="dim")
+    for index, name in enumerate(answer.columns):
+        numeric = all(_is_number(row[index]) for row in shown if row[index] is not None)
+        table.add_column(plain(name), justify="right" if numeric else "left", overflow="fold")
+    for row in shown:
+        table.add_row(*map(_cell, answer.columns, row))
+    out.print(table)
+    if len(answer.rows) > len(shown):
+        out.print(f"The first {len(shown)} of {len(answer.rows):,} rows; --json gives all.")
+    if answer.truncated:
+        out.print("There are more rows: the result was cut at the limit.", style="yellow")
+    if answer.summary:
+        out.print(plain(answer.summary, "bold"))
+    if answer.message:
+        out.print(plain(answer.message, "yellow"))
+
+
+def _is_number(value: Cell) -> bool:
+    if isinstance(value, str):
+        return bool(_DECIMAL_TEXT.fullmatch(value))
+    return not isinstance(value, bool)
+
+
+def _cell(column: str, value: Cell) -> Text:
+    if value is None:
+        return Text("null", "dim")
+    # Years, keys and codes are whole numbers that nobody writes with separators.
+    is_label = isinstance(value, int) and (abs(value) < 10_000 or _names_a_key(column))
+    if isinstance(value, bool | str) or is_label:
+        return plain(value)
+    # Fifteen digits are all that a float holds; the rest is noise from its binary form.
+    number = Decimal(f"{value:.15g}") if isinstance(value, float) else Decimal(value)
+    return Text(f"{number:,f}")
+
+
+def _names_a_key(column: str) -> bool:
+    return column.lower().rsplit("_", 1)[-1] in {"id", "key", "code"}
+
+
+def _print_verdict(out: Console, answer: Answer) -> None:
+    label = answer.status.replace("_", " ").capitalize()
+    style = f"bold {STATUS_STYLES[answer.status]}"
+    out.print(Text.assemble((f"{label}: ", style), plain(answer.message or "")), soft_wrap=True)
+    if answer.choices:
+        out.print("\nAsk again with one of these:")
+        table = Table.grid(padding=(0, 2))
+        for choice in answer.choices:
+            pin = plain(f"  --pin {choice.id}", "cyan")
+            table.add_row(pin, plain(choice.label), plain(choice.description, "dim"))
+        out.print(table)
+    if answer.suggestions:
+        out.print("\nThese can be answered:")
+        for suggestion in answer.suggestions:
+            out.print(plain(f"  {suggestion}", "cyan"))
+    out.print()
+
+
+def _spent(usage: Usage) -> str:
+    if not usage.model_calls:
+        return "no model call"
+    calls = f"{usage.model_calls} model call{'s' * (usage.model_calls > 1)}"
+    cost = f", cost {usage.cost:.4f}" if usage.cost else ""
+    return f"{calls}, {usage.input_tokens + usage.output_tokens:,} tokens{cost}"
