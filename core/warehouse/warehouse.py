@@ -1,27 +1,165 @@
 """One warehouse, and the only way that SQL reaches it."""
 
 import hashlib
-from collections.abc import Iterator
-from typing import Any
+import os
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import closing, contextmanager
+from typing import Any, TypeVar
 
-import sqlalchemy
+from sqlalchemy import URL, Connection, Engine
+from sqlalchemy.exc import DBAPIError, NoSuchModuleError, SQLAlchemyError
 from sqlglot import exp
 
+from sqlchord.core.errors import QueryError, SettingsError, UnavailableError, missing_extra
 from sqlchord.core.sql.portable import portable
+from sqlchord.core.warehouse.deadline import Deadline
+from sqlchord.core.warehouse.driver import Driver, Statement
+from sqlchord.core.warehouse.duckdb import DuckDb
+from sqlchord.core.warehouse.postgres import Postgres
+from sqlchord.core.warehouse.rows import Rows, take_rows, to_cell
+from sqlchord.core.warehouse.snowflake import Snowflake
+from sqlchord.core.warehouse.sqlite import Sqlite
+from sqlchord.core.warehouse.urls import parse_url, redact, without_secrets
+
+# For the queries that we build ourselves, such as the one that reads every entity's name.
+OWN_READ_SECONDS = 300
+
+_DRIVERS: dict[str, Callable[[URL], Driver]] = {
+    "sqlite": Sqlite,
+    "duckdb": DuckDb,
+    "postgresql": Postgres,
+    "postgres": Postgres,
+    "snowflake": Snowflake,
+}
+
+Result = TypeVar("Result")
+# Makes a result of a query's column names and rows, while its cursor is open.
+Reader = Callable[[list[str], Iterable[Sequence[object]]], Result]
+
+
+class _DroppedError(UnavailableError):
+    """A connection that once worked has been lost."""
 
 
 class Warehouse:
+    """Safe to share between threads, and to inherit by fork. It connects on first use."""
+
     def __init__(self, url: str) -> None:
-        self._engine = sqlalchemy.create_engine(url)
+        self._driver = _driver_for(parse_url(url))
         # sqlglot's name for the engine's dialect.
-        self.dialect: str = self._engine.name.replace("postgresql", "postgres")
-        # Tells warehouses apart, and holds no credential.
-        self.fingerprint = hashlib.sha256(str(self._engine.url).encode()).hexdigest()[:12]
+        self.dialect: str = self._driver.dialect
+        # Where it is, without a credential.
+        self.address = without_secrets(self._driver.url)
+        self.fingerprint = hashlib.sha256(self.address.encode()).hexdigest()[:12]
+        # By process. An inherited engine is kept, as closing it would end the parent's sessions.
+        self._engines = {os.getpid(): self._create_engine()}
 
     def render(self, query: exp.Expr) -> str:
+        """`query` as this engine must be told it."""
         return portable(query, self.dialect).sql(self.dialect)
 
+    def run(
+        self,
+        query: exp.Expr,
+        *,
+        max_rows: int,
+        max_bytes: int,
+        timeout_seconds: float,
+        tag: str = "",
+    ) -> Rows:
+        """The first rows of `query`. `truncated` says that a cap left some behind."""
+        sql = self.render(query)
+
+        def read(columns: list[str], source: Iterable[Sequence[object]]) -> Rows:
+            return Rows(sql, columns, *take_rows(source, max_rows, max_bytes))
+
+        return self._read(Statement(sql, timeout_seconds, tag), read)
+
     def stream(self, query: exp.Expr) -> Iterator[tuple[Any, ...]]:
-        """All rows of a query that we built ourselves, with no row limit."""
-        with self._engine.connect() as connection:
-            yield from map(tuple, connection.exec_driver_sql(self.render(query)))
+        """All rows of a query that we built ourselves, with the same cells as `run` gives."""
+        return iter(self._read_all(self.render(query)))
+
+    @contextmanager
+    def connect(self) -> Iterator[Connection]:
+        """A read-only connection, whose failures are raised as our own errors."""
+        try:
+            connection = self._engine().connect()
+        except SQLAlchemyError as error:
+            raise UnavailableError(
+                f"Cannot connect to the warehouse at {self.address}: {self._cause(error)} "
+                "Check the database URL, and that the warehouse is up."
+            ) from None
+        try:
+            with connection:
+                yield connection
+        except DBAPIError as error:
+            raise self._explain(error) from None
+
+    def close(self) -> None:
+        """Close the idle connections. A later query opens a new one."""
+        self._engine().dispose()
+
+    def _read_all(self, sql: str) -> list[tuple[Any, ...]]:
+        statement = Statement(sql, OWN_READ_SECONDS)
+        return self._read(statement, lambda _, rows: [tuple(map(to_cell, row)) for row in rows])
+
+    def _read(self, statement: Statement, reader: Reader[Result]) -> Result:
+        try:
+            return self._read_once(statement, reader)
+        except _DroppedError:
+            # SQLAlchemy has emptied the pool by now, and a read is safe to repeat.
+            return self._read_once(statement, reader)
+
+    def _read_once(self, statement: Statement, reader: Reader[Result]) -> Result:
+        with self.connect() as connection:
+            session = connection.connection.dbapi_connection
+            deadline = Deadline(statement.timeout_seconds, lambda: self._driver.cancel(session))
+            try:
+                with deadline, closing(self._driver.execute(connection, statement)) as result:
+                    if not result.returns_rows:
+                        raise QueryError("That statement gives no rows. Send a query.")
+                    return reader(list(result.keys()), deadline.within(result))
+            except (DBAPIError, TimeoutError):
+                if not deadline.passed:
+                    raise
+                raise QueryError(
+                    f"The query was stopped at the limit of {statement.timeout_seconds:g} seconds. "
+                    "Narrow it, or raise timeout_seconds in the pack's policy.yaml."
+                ) from None
+
+    def _engine(self) -> Engine:
+        process = os.getpid()
+        if process not in self._engines:
+            self._engines.setdefault(process, self._create_engine())
+        return self._engines[process]
+
+    def _create_engine(self) -> Engine:
+        try:
+            return self._driver.create_engine()
+        except (ImportError, NoSuchModuleError):
+            raise missing_extra(self.dialect) from None
+        except (SQLAlchemyError, ValueError) as error:
+            raise SettingsError(f"The database URL is not usable: {self._cause(error)}") from None
+
+    def _explain(self, error: DBAPIError) -> QueryError | UnavailableError:
+        cause = self._cause(error)
+        if error.connection_invalidated:
+            return _DroppedError(f"The warehouse dropped the connection: {cause} Try again.")
+        if self._driver.is_outage(error.orig or error):
+            return UnavailableError(f"The warehouse cannot run queries now: {cause} Try again.")
+        return QueryError(f"The warehouse rejected the query: {cause}")
+
+    def _cause(self, error: Exception) -> str:
+        """The driver's own words, on one line."""
+        said = redact(str(getattr(error, "orig", None) or error), self._driver.url)
+        return " ".join(said.split()).rstrip(".") + "."
+
+
+def _driver_for(url: URL) -> Driver:
+    engine = url.get_backend_name().lower()
+    if engine not in _DRIVERS:
+        raise SettingsError(
+            f"The database URL names the engine '{engine}'. "
+            "Use sqlite, duckdb, postgresql or snowflake."
+        )
+    return _DRIVERS[engine](url)

@@ -1,0 +1,60 @@
+"""What differs between engines in opening, limiting and stopping a query."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, ClassVar
+
+from sqlalchemy import URL, Connection, CursorResult, Engine
+
+from sqlchord.core.errors import SettingsError
+
+
+@dataclass(frozen=True)
+class Statement:
+    sql: str
+    timeout_seconds: float
+    # Shown in the warehouse's own query history, where it has one.
+    tag: str = ""
+
+
+class Driver(ABC):
+    # sqlglot's name for the dialect, which is also the name of the extra that installs it.
+    dialect: ClassVar[str]
+    # Gives every column's table_schema, table_name, column_name and data_type.
+    columns_sql: ClassVar[str] = (
+        "SELECT table_schema, table_name, column_name, data_type FROM information_schema.columns"
+    )
+
+    def __init__(self, url: URL) -> None:
+        self.url = url
+
+    @abstractmethod
+    def create_engine(self) -> Engine:
+        """An engine whose sessions cannot write. It opens no connection yet."""
+
+    @abstractmethod
+    def cancel(self, session: Any) -> None:
+        """Stop what the DB-API connection `session` is running, from another thread."""
+
+    def execute(self, connection: Connection, statement: Statement) -> CursorResult[Any]:
+        # With no parameters the driver leaves `%` and `:name` alone.
+        return connection.exec_driver_sql(statement.sql, execution_options={"no_parameters": True})
+
+    def is_outage(self, error: BaseException) -> bool:
+        """Whether the engine, and not the query, is the cause of `error`."""
+        return False
+
+
+def database_file(url: URL) -> Path:
+    """The file that `url` names. Both SQLite and DuckDB would create a missing one."""
+    example = f"{url.get_backend_name()}:////full/path/to/file"
+    if url.host or not url.database or url.database == ":memory:":
+        raise SettingsError(f"The database URL names no file. Write it as {example}")
+    file = Path(url.database).expanduser().resolve()
+    if not file.is_file():
+        raise SettingsError(
+            f"There is no database file {file}. Check the path; an absolute one takes four "
+            f"slashes, as in {example}"
+        )
+    return file

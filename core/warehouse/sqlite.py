@@ -1,0 +1,76 @@
+"""SQLite, through the standard library."""
+
+import sqlite3
+from typing import Any
+
+import sqlalchemy
+from sqlalchemy import URL, Engine, QueuePool
+
+from sqlchord.core.errors import SettingsError
+from sqlchord.core.warehouse.driver import Driver, database_file
+
+MAX_VALUE_BYTES = 100_000_000
+
+_READING = {
+    sqlite3.SQLITE_FUNCTION,
+    sqlite3.SQLITE_READ,
+    sqlite3.SQLITE_RECURSIVE,
+    sqlite3.SQLITE_SELECT,
+}
+_CATALOG_PRAGMAS = {
+    "database_list",
+    "foreign_key_list",
+    "index_info",
+    "index_list",
+    "read_uncommitted",
+    "table_info",
+    "table_xinfo",
+}
+
+
+class Sqlite(Driver):
+    dialect = "sqlite"
+    columns_sql = (
+        "SELECT 'main' AS table_schema, t.name AS table_name, c.name AS column_name, "
+        "c.type AS data_type FROM sqlite_master AS t, PRAGMA_TABLE_XINFO(t.name) AS c"
+    )
+
+    def __init__(self, url: URL) -> None:
+        self._file = database_file(url)
+        super().__init__(URL.create("sqlite", database=str(self._file)))
+
+    def create_engine(self) -> Engine:
+        return sqlalchemy.create_engine(
+            self.url, creator=self._connect, poolclass=QueuePool, max_overflow=-1
+        )
+
+    def cancel(self, session: Any) -> None:
+        session.interrupt()
+
+    def is_outage(self, error: BaseException) -> bool:
+        return getattr(error, "sqlite_errorcode", None) == sqlite3.SQLITE_BUSY
+
+    def _connect(self) -> sqlite3.Connection:
+        uri = f"{self._file.as_uri()}?mode=ro"
+        session = sqlite3.connect(uri, uri=True, check_same_thread=False, isolation_level=None)
+        try:
+            session.execute("PRAGMA schema_version")
+        except sqlite3.DatabaseError as error:
+            session.close()
+            if error.sqlite_errorcode != sqlite3.SQLITE_NOTADB:
+                raise
+            raise SettingsError(f"{self._file} is not a SQLite database. Check the URL.") from None
+        session.setlimit(sqlite3.SQLITE_LIMIT_LENGTH, MAX_VALUE_BYTES)
+        # A read-only file still allows ATTACH, VACUUM INTO and temporary tables.
+        session.set_authorizer(_allow_reading)
+        return session
+
+
+def _allow_reading(action: int, subject: str | None, *_: str | None) -> int:
+    allowed = (
+        action in _READING
+        or (action == sqlite3.SQLITE_PRAGMA and str(subject).lower() in _CATALOG_PRAGMAS)
+        # SQLite asks for this when it first sets up a table-valued function.
+        or (action == sqlite3.SQLITE_UPDATE and subject == "sqlite_master")
+    )
+    return sqlite3.SQLITE_OK if allowed else sqlite3.SQLITE_DENY
