@@ -14,6 +14,7 @@ class Role(PackModel):
 
 class Policy(PackModel):
     max_rows: PositiveInt = 10_000
+    max_bytes: PositiveInt = 10_000_000
     timeout_seconds: PositiveFloat = 30
     max_joins: PositiveInt | None = None
     require_filter: list[str] = []

@@ -1,0 +1,1 @@
+"""What a role may see: its tables, its columns and its rows."""

@@ -1,0 +1,1 @@
+"""The guard: what any SQL must pass before it reaches a warehouse."""
