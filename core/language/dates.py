@@ -1,0 +1,323 @@
+"""Reading words about time, against the question's date."""
+
+import calendar
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from datetime import date
+
+from dateutil.easter import easter
+from dateutil.relativedelta import MO, TH, relativedelta
+
+from sqlchord.core.language.amounts import number_of
+from sqlchord.core.language.periods import (
+    DAY,
+    LENGTHS,
+    Period,
+    Unit,
+    containing,
+    so_far,
+    spanning,
+    units_ago,
+)
+from sqlchord.core.language.tokens import Token, spelling
+
+# Each way to read some tokens: the period, and where its words end.
+Readings = Iterator[tuple[Period, int]]
+
+YEARS = range(1700, 2100)
+_MONTHS = {
+    name.lower(): month
+    for month, full in enumerate(
+        "January February March April May June July August September October November "
+        "December".split(),
+        start=1,
+    )
+    for name in (full, full[:3])
+} | {"sept": 9}
+_UNIT_WORDS: dict[Unit, str] = {
+    "day": "day days d",
+    "week": "week weeks wk wks w",
+    "month": "month months mo mos mth mths",
+    "quarter": "quarter quarters qtr qtrs q qs",
+    "year": "year years yr yrs y fiscalyear fiscalyears fy fys",
+}
+_ORDINALS = {
+    "first": 1,
+    "1st": 1,
+    "second": 2,
+    "2nd": 2,
+    "third": 3,
+    "3rd": 3,
+    "fourth": 4,
+    "4th": 4,
+}
+_HOLIDAYS: dict[str, Callable[[int], date]] = {
+    "newyears newyearsday": lambda year: date(year, 1, 1),
+    "mlkday": lambda year: date(year, 1, 1) + relativedelta(weekday=MO(3)),
+    "presidentsday": lambda year: date(year, 2, 1) + relativedelta(weekday=MO(3)),
+    "goodfriday": lambda year: easter(year) - 2 * DAY,
+    "memorialday": lambda year: date(year, 5, 31) + relativedelta(weekday=MO(-1)),
+    "juneteenth": lambda year: date(year, 6, 19),
+    "independenceday fourthofjuly": lambda year: date(year, 7, 4),
+    "laborday": lambda year: date(year, 9, 1) + relativedelta(weekday=MO(1)),
+    "halloween": lambda year: date(year, 10, 31),
+    "thanksgiving thanksgivingday": lambda year: date(year, 11, 1) + relativedelta(weekday=TH(4)),
+    "christmaseve": lambda year: date(year, 12, 24),
+    "christmas christmasday xmas": lambda year: date(year, 12, 25),
+    "newyearseve": lambda year: date(year, 12, 31),
+}
+_END_BEFORE = "endof theendof end yearend ye monthend quarterend closeof thecloseof"
+_END_AFTER = "yearend end ye monthend quarterend"
+_ONWARDS = "on onward onwards orlater andlater orafter andafter todate tonow topresent totoday"
+_LONGEST_PHRASE = 4
+_LONGEST_COUNT = 999
+
+
+@dataclass(frozen=True)
+class DateReader:
+    tokens: Sequence[Token]
+    today: date
+    # Units in which "last 3 years" means whole calendar ones; others count back from today.
+    whole_units: Sequence[Unit] = ()
+
+    def read(self, at: int) -> tuple[Period, int] | None:
+        """The longest phrase about time that begins at `at`, and where it ends."""
+        readings = [*self._moment(at), *self._range(at), *self._open(at), *self._counted(at)]
+        return max(readings, key=lambda reading: reading[1], default=None)
+
+    def _after(self, at: int, phrases: str) -> Iterator[int]:
+        """Where each of `phrases`, written without spaces, ends if it begins at `at`."""
+        wanted = phrases.split()
+        for end in range(at + 1, min(at + _LONGEST_PHRASE, len(self.tokens)) + 1):
+            if spelling(self.tokens[at:end]) in wanted:
+                yield end
+
+    def _maybe(self, at: int, phrases: str) -> list[int]:
+        return [at, *self._after(at, phrases)]
+
+    def _word(self, at: int) -> str:
+        return self.tokens[at].word if at < len(self.tokens) else ""
+
+    def _digits(self, at: int, lengths: Sequence[int]) -> int | None:
+        word = self._word(at)
+        return int(word) if word.isdecimal() and len(word) in lengths else None
+
+    def _year(self, at: int, short: bool = False) -> Readings:
+        """A year. Two digits are enough when `short`, or after FY or an apostrophe."""
+        starts: list[tuple[int, bool | None]] = [(at, None)]
+        starts += [(end, True) for end in self._after(at, "fy fiscal fiscalyear")]
+        starts += [(end, False) for end in self._after(at, "cy calendar calendaryear")]
+        for start, fiscal in starts:
+            year = self._digits(start, [4])
+            two = self._digits(start, [2])
+            if two is not None and (short or start > at or self._follows_apostrophe(start)):
+                year = self._century(two)
+            if year in YEARS and year is not None:
+                yield replace(containing(date(year, 1, 1), "year"), fiscal=fiscal), start + 1
+        for end in self._after(at, "lastyear lastyr"):
+            yield units_ago(1, "year", self.today), end
+        for end in self._after(at, "thisyear thisyr currentyear"):
+            yield so_far("year", self.today), end
+
+    def _follows_apostrophe(self, at: int) -> bool:
+        return at > 0 and self.tokens[at].start - self.tokens[at - 1].end == 2
+
+    def _century(self, year: int) -> int:
+        return year + (2000 if year + 2000 <= self.today.year + 20 else 1900)
+
+    def _part(self, at: int, year: int) -> Readings:
+        """A day, month, quarter or half of `year`, named without it."""
+
+        def part(month: int, unit: Unit) -> Period:
+            return containing(date(year, month, 1), unit)
+
+        word, after = self._word(at), self._word(at + 1)
+        for letter, number in ((word, after), (after, word)):
+            if letter == "q" and number in ("1", "2", "3", "4"):
+                yield part(int(number) * 3, "quarter"), at + 2
+            if letter == "h" and number in ("1", "2"):
+                yield part(int(number) * 6, "half"), at + 2
+        for ordinal, nth in _ORDINALS.items():
+            for start in self._after(at, ordinal):
+                yield from (
+                    (part(nth * 3, "quarter"), end) for end in self._after(start, "quarter qtr")
+                )
+                if nth <= 2:
+                    yield from ((part(nth * 6, "half"), end) for end in self._after(start, "half"))
+        if word in _MONTHS:
+            yield part(_MONTHS[word], "month"), at + 1
+        yield from self._day(at, year)
+
+    def _day(self, at: int, year: int) -> Readings:
+        found: list[tuple[int, int, int]] = []
+        if self._word(at) in _MONTHS and (day := self._digits(at + 1, [1, 2])):
+            month = _MONTHS[self._word(at)]
+            found += [(month, day, end) for end in self._maybe(at + 2, "st nd rd th")]
+        if day := self._digits(at, [1, 2]):
+            for end in self._maybe(at + 1, "st nd rd th stof ndof rdof thof"):
+                if self._word(end) in _MONTHS:
+                    found.append((_MONTHS[self._word(end)], day, end + 1))
+        for month, day, end in found:
+            if day <= calendar.monthrange(year, month)[1]:
+                yield containing(date(year, month, day), "day"), end
+        for names, falls_on in _HOLIDAYS.items():
+            yield from ((containing(falls_on(year), "day"), end) for end in self._after(at, names))
+
+    def _dated_part(self, at: int) -> Readings:
+        """A part with its year, after it or before."""
+        for start in self._maybe(at, "fiscal"):
+            # Any leap year will do to find where the part's words end.
+            for part, part_end in self._part(start, 2000):
+                is_short = part.unit in ("quarter", "half")
+                for year_start in self._maybe(part_end, "of ,"):
+                    for year, end in self._year(year_start, is_short and year_start == part_end):
+                        year = replace(year, fiscal=True) if start > at else year
+                        yield from (
+                            (p, end) for p, e in self._part_of(start, year) if e == part_end
+                        )
+        for year, start in self._year(at):
+            yield from ((p, end) for p, end in self._part_of(start, year) if p.unit != "day")
+
+    def _part_of(self, at: int, year: Period) -> Readings:
+        for part, end in self._part(at, year.start.year) if year.start else ():
+            yield replace(part, fiscal=year.fiscal), end
+
+    def _numeric_day(self, at: int) -> Readings:
+        word = self._word(at)
+        days = set()
+        if word[:1].isdecimal() and word.count("-") == 2:
+            days = {tuple(map(int, word.split("-")))}
+        elif word.count("/") == 2:
+            first, second, year = map(int, word.split("/"))
+            days = {(year, first, second), (year, second, first)}
+        real = [
+            date(year, month, day)
+            for year, month, day in days
+            if year in YEARS
+            and 1 <= month <= 12
+            and 1 <= day <= calendar.monthrange(year, month)[1]
+        ]
+        # 01/02/2024 is another day on each side of the Atlantic, so it is not read.
+        if len(real) == 1:
+            yield containing(real[0], "day"), at + 1
+
+    def _unit(self, at: int) -> Iterator[tuple[Unit, int]]:
+        for unit, words in _UNIT_WORDS.items():
+            yield from ((unit, end) for end in self._after(at, words))
+
+    def _relative(self, at: int) -> Readings:
+        for start in self._after(at, "last previous prior"):
+            for unit, end in self._unit(start):
+                if unit != "day" and not self._word(end - 1).endswith("s"):
+                    newest = 1 if unit == "quarter" else None
+                    yield replace(units_ago(1, unit, self.today), newest_quarters=newest), end
+        for start in self._after(at, "this current"):
+            yield from ((so_far(unit, self.today), end) for unit, end in self._unit(start))
+        for end in self._after(at, "yesterday"):
+            yield units_ago(1, "day", self.today), end
+
+    def _named(self, at: int) -> Readings:
+        yield from self._year(at)
+        yield from self._dated_part(at)
+        yield from self._numeric_day(at)
+        yield from self._relative(at)
+
+    def _moment(self, at: int) -> Readings:
+        """One named period, or its end."""
+        for period, end in self._named(at):
+            yield period, end
+            yield from ((replace(period, at_end=True), e) for e in self._after(end, _END_AFTER))
+        for start in self._after(at, _END_BEFORE + " asof lasttradingdayof"):
+            yield from ((replace(p, at_end=True), end) for p, end in self._named(start))
+
+    def _range(self, at: int) -> Readings:
+        openings = [
+            (start, "to through thru until till - tothe") for start in self._maybe(at, "from")
+        ]
+        openings += [(start, "and") for start in self._after(at, "between")]
+        for start, links in openings:
+            for first, first_end in self._moment(start):
+                for second in self._linked(first_end, links):
+                    lasts = [*self._moment(second), *self._year(second, first.unit == "year")]
+                    yield from ((p, end) for last, end in lasts if (p := spanning(first, last)))
+            yield from self._range_with_one_year(start, links)
+
+    def _range_with_one_year(self, at: int, links: str) -> Readings:
+        """Such as "March to June 2024"."""
+        for first_end in {end for _, end in self._part(at, 2000)}:
+            for second in self._linked(first_end, links):
+                for last, end in self._dated_part(second):
+                    firsts = (first for first, e in self._part_of(at, last) if e == first_end)
+                    yield from ((p, end) for first in firsts if (p := spanning(first, last)))
+
+    def _linked(self, at: int, links: str) -> list[int]:
+        is_hyphened = at < len(self.tokens) and self.tokens[at].joint == "-"
+        return [at] if is_hyphened else list(self._after(at, links))
+
+    def _open(self, at: int) -> Readings:
+        """A period with one end named."""
+
+        def onwards(period: Period, after: bool) -> Period:
+            start = period.end + DAY if period.end and (after or period.at_end) else period.start
+            return Period(start, None, period.unit, period.fiscal)
+
+        for start in self._after(at, "since sincethestartof sincestartof sincethebeginningof"):
+            yield from ((onwards(period, False), end) for period, end in self._moment(start))
+        for start in self._after(at, "after post"):
+            yield from ((onwards(period, True), end) for period, end in self._moment(start))
+        for start in self._after(at, "before priorto pre"):
+            for period, end in self._named(start):
+                yield (
+                    Period(None, period.start and period.start - DAY, period.unit, period.fiscal),
+                    end,
+                )
+        for start in self._after(at, "through thru until upto"):
+            yield from (
+                (Period(None, p.end, p.unit, p.fiscal), end) for p, end in self._named(start)
+            )
+        for start in self._maybe(at, "from"):
+            for period, named_end in self._named(start):
+                # "2024 on the Nasdaq" does not go on from 2024.
+                ends = [e for e in self._after(named_end, _ONWARDS) if not self._leads_on(e)]
+                yield from ((onwards(period, False), end) for end in ends)
+                for end in self._after(named_end, "orearlier orbefore andearlier"):
+                    yield Period(None, period.end, period.unit, period.fiscal), end
+
+    def _leads_on(self, end: int) -> bool:
+        return self._word(end - 1) == "on" and self._word(end).isalnum()
+
+    def _counted(self, at: int) -> Readings:
+        """A period that ends today, or just before."""
+        to_date: dict[Unit, str] = {"year": "ytd yeartodate", "quarter": "qtd", "month": "mtd"}
+        for unit, phrases in to_date.items():
+            for end in self._after(at, phrases):
+                yield replace(so_far(unit, self.today), unit=None), end
+        twelve_months = "ttm ltm trailing12m trailing12months trailing12month trailingtwelvemonths "
+        for end in self._after(
+            at, twelve_months + "trailingtwelvemonth lasttwelvemonths last12months"
+        ):
+            yield replace(self._back(1, "year"), newest_quarters=4, trailing=True), end
+        for start in self._after(at, "past"):
+            yield from ((self._back(1, unit), end) for unit, end in self._unit(start))
+        for start in self._maybe(at, "last past previous prior latest mostrecent trailing"):
+            count = number_of(self.tokens[start]) if self._word(start) else None
+            if count and count == int(count) and count <= _LONGEST_COUNT:
+                for unit, end in self._unit(start + 1):
+                    if period := self._last(int(count), unit, self._word(at) if start > at else ""):
+                        yield period, end
+
+    def _last(self, count: int, unit: Unit, lead: str) -> Period | None:
+        if (count, unit) == (52, "week"):
+            return self._back(1, "year")
+        if not lead:
+            return None
+        period = self._back(count, unit)
+        if unit in self.whole_units:
+            first, last = units_ago(count, unit, self.today), units_ago(1, unit, self.today)
+            period = Period(first.start, last.end, unit)
+        if unit == "quarter":
+            return replace(period, newest_quarters=count, trailing=lead == "trailing")
+        return period
+
+    def _back(self, count: int, unit: Unit) -> Period:
+        return Period(self.today - LENGTHS[unit] * count, self.today, None)
