@@ -9,6 +9,8 @@ from sqlalchemy.exc import ArgumentError
 from sqlchord.core.errors import SettingsError
 
 _SECRET_PARAMETER = re.compile(r"pass|pwd|secret|token|private_key$", re.IGNORECASE)
+_PLACE_PARAMETERS = ("account", "dbname", "host", "options", "port", "schema", "service")
+_DEFAULT_PORTS = {"postgresql": 5432, "snowflake": 443}
 _FILE_ENGINES = ("sqlite", "duckdb")
 
 
@@ -28,10 +30,13 @@ def parse_url(text: str) -> URL:
     return url
 
 
-def without_secrets(url: URL) -> str:
-    plain = {name: value for name, value in url.query.items() if not _SECRET_PARAMETER.search(name)}
+def address_of(url: URL) -> str:
+    """Where `url` leads, the same for every user, password and driver option."""
+    engine = url.get_backend_name()
+    port = None if url.port == _DEFAULT_PORTS.get(engine) else url.port
+    place = {name: value for name, value in url.query.items() if name in _PLACE_PARAMETERS}
     return str(
-        URL.create(url.drivername, url.username, None, url.host, url.port, url.database, plain)
+        URL.create(engine, None, None, url.host and url.host.lower(), port, url.database, place)
     )
 
 

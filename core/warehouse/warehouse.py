@@ -19,7 +19,7 @@ from sqlchord.core.warehouse.postgres import Postgres
 from sqlchord.core.warehouse.rows import Rows, take_rows, to_cell
 from sqlchord.core.warehouse.snowflake import Snowflake
 from sqlchord.core.warehouse.sqlite import Sqlite
-from sqlchord.core.warehouse.urls import parse_url, redact, without_secrets
+from sqlchord.core.warehouse.urls import address_of, parse_url, redact
 
 # For the queries that we build ourselves, such as the one that reads every entity's name.
 OWN_READ_SECONDS = 300
@@ -49,7 +49,7 @@ class Warehouse:
         # sqlglot's name for the engine's dialect.
         self.dialect: str = self._driver.dialect
         # Where it is, without a credential.
-        self.address = without_secrets(self._driver.url)
+        self.address = address_of(self._driver.url)
         self.fingerprint = hashlib.sha256(self.address.encode()).hexdigest()[:12]
         # By process. An inherited engine is kept, as closing it would end the parent's sessions.
         self._engines = {os.getpid(): self._create_engine()}

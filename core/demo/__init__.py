@@ -1,0 +1,1 @@
+"""The demo warehouse: invented companies in the schemas of the shipped packs."""
