@@ -30,6 +30,15 @@ class Status(StrEnum):
     FAILED = "failed"
 
 
+class Request(Record):
+    """One question of a batch. `ref` comes back in its answer."""
+
+    question: str
+    ref: Key | None = None
+    as_of: date | None = None
+    pins: tuple[Key, ...] = ()
+
+
 class Question(Record):
     """An accepted question. `as_of` is fixed on acceptance, so a rerun reads dates alike."""
 
@@ -90,4 +99,8 @@ class Answer(Record):
 
     def to_json(self) -> str:
         """One line of strict JSON, with `trace` only where it was asked for."""
-        return self.model_dump_json(exclude={"trace"} if self.trace is None else None)
+        line = self.model_dump_json(exclude={"trace"} if self.trace is None else None)
+        # JSON allows these as they are, but readers of JSON lines may split on them.
+        for separator in "\x85\u2028\u2029":
+            line = line.replace(separator, f"\\u{ord(separator):04x}")
+        return line

@@ -1,11 +1,11 @@
 """From a dataset's name to its pack and warehouse, each opened once a process."""
 
-import os
 import threading
 from functools import cache
 from pathlib import Path
 
 from sqlchord.configs.settings import DatasetSettings, Settings
+from sqlchord.core.answers import Reading
 from sqlchord.core.dataset import Dataset
 from sqlchord.core.demo.warehouse import demo_url
 from sqlchord.core.errors import SettingsError
@@ -67,6 +67,12 @@ def find_dataset(settings: Settings, name: str | None = None) -> DatasetSettings
     return datasets[name]
 
 
+def demo_reading(settings: Settings, name: str | None = None) -> list[Reading]:
+    """Invented figures look like real ones, so every answer from a demo warehouse says so."""
+    invented = Reading(kind="warehouse", meaning="the demo: its companies and figures are invented")
+    return [] if find_dataset(settings, name).database_url else [invented]
+
+
 @cache
 def _pack(folder: Path, edits: object) -> Pack:
     return load_pack(folder)
@@ -75,8 +81,3 @@ def _pack(folder: Path, edits: object) -> Pack:
 @cache
 def _warehouse(url: str) -> Warehouse:
     return Warehouse(url)
-
-
-# A forked child must not share its parent's connections.
-if hasattr(os, "register_at_fork"):
-    os.register_at_fork(after_in_child=_warehouse.cache_clear)

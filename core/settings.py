@@ -15,10 +15,15 @@ from sqlchord.core.packs.pack import shipped_packs
 FILE_VARIABLE = "SQLCHORD_SETTINGS_FILE"
 
 
-def load_settings(file: Path | str | None = None, **arguments: object) -> Settings:
-    """The settings in force. An argument that is None is not given."""
-    file = file or os.environ.get(FILE_VARIABLE)
+def load_settings(base: Settings | Path | str | None = None, **arguments: object) -> Settings:
+    """The settings in force. `base` is a settings file, or settings that are already gathered.
+
+    An argument that is None is not given.
+    """
     given = {name: value for name, value in arguments.items() if value is not None}
+    if isinstance(base, Settings):
+        return Settings(**(dict(base) | given)) if given else base
+    file = base or os.environ.get(FILE_VARIABLE)
     try:
         environment = pydantic_settings.EnvSettingsSource(Settings)()
         return Settings(**_merge(_read(Path(file)) if file else {}, environment | given))

@@ -1,1 +1,1 @@
-"""Starting workers, in a fleet or inside the calling process."""
+"""Starting workers: embedded in a program, or as the processes of a fleet."""

@@ -7,7 +7,11 @@ import typer
 from typer.core import TyperGroup
 
 from sqlchord.cli import exits
+from sqlchord.cli.ask import ask, show
+from sqlchord.cli.batch import batch
+from sqlchord.cli.demo import demo
 from sqlchord.cli.printing import tell
+from sqlchord.cli.worker import refresh, worker
 from sqlchord.core.answers import Status
 from sqlchord.core.errors import SqlchordError, UnavailableError
 
@@ -46,3 +50,11 @@ def sqlchord(
     ] = False,
 ) -> None:
     """Plain-language questions in, proven SQL and rows out. Start with: sqlchord demo"""
+
+
+app.command()(demo)
+app.command()(ask)
+app.command()(batch)
+app.command()(show)
+app.command()(worker)
+app.command()(refresh)

@@ -1,7 +1,9 @@
 """Answers as a person reads them. Results go to stdout, and all else to stderr."""
 
 import re
+import sys
 from decimal import Decimal
+from typing import BinaryIO
 
 import sqlglot
 from rich import box
@@ -38,12 +40,19 @@ def plain(value: object, style: str = "") -> Text:
 
 def tell(message: object, label: str = "", style: str = "yellow") -> None:
     """One unwrapped line on stderr."""
-    line = Text.assemble((f"{label}: " if label else "", f"bold {style}"), plain(message))
+    line = Text.assemble(plain(label and f"{label}: ", f"bold {style}"), plain(message))
     console(stderr=True).print(line, soft_wrap=True)
 
 
-def print_json(answer: Answer) -> None:
-    print(answer.to_json(), flush=True)
+def warn(message: str) -> None:
+    tell(message, "Warning")
+
+
+def print_json(answer: Answer, file: BinaryIO | None = None) -> None:
+    """One line of UTF-8, whatever the terminal's encoding."""
+    file = file or sys.stdout.buffer
+    file.write(f"{answer.to_json()}\n".encode())
+    file.flush()
 
 
 def print_answer(answer: Answer, *, with_sql: bool = True) -> None:

@@ -1,0 +1,102 @@
+"""The broker and result backend of an embedded worker.
+
+Celery's own in-memory pair is shared with any other Celery app in the process, polls while idle,
+knows no priorities, and flips a global flag to join a chord. These do none of that.
+"""
+
+import itertools
+import threading
+from collections import defaultdict
+from collections.abc import Sequence
+from queue import Empty, PriorityQueue
+from typing import Any
+
+from celery.backends.base import DisabledBackend
+from celery.canvas import maybe_signature
+from celery.utils.functional import LRUCache
+from kombu.transport import memory, virtual
+
+# What falls out of memory is read from the audit store.
+KEPT_VALUES = 2_000
+# A failed question leaves its chord open, so the oldest must go some time.
+OPEN_CHORDS = 100_000
+
+_arrival = threading.Event()
+_order = itertools.count()
+
+
+class Channel(memory.Channel):  # type: ignore[misc]
+    waiting: defaultdict[str, PriorityQueue[Any]] = defaultdict(PriorityQueue)
+
+    def _queue_for(self, queue: str) -> PriorityQueue[Any]:
+        return self.waiting[queue]
+
+    def _new_queue(self, queue: str, **_: object) -> None:
+        self._queue_for(queue)
+
+    def _has_queue(self, queue: str, **_: object) -> bool:
+        return queue in self.waiting
+
+    def _put(self, queue: str, message: Any, **_: object) -> None:
+        self.waiting[queue].put((self._get_message_priority(message), next(_order), message))
+        _arrival.set()
+
+    def _get(self, queue: str, timeout: float | None = None) -> Any:
+        return self.waiting[queue].get_nowait()[-1]
+
+    def basic_ack(self, delivery_tag: str, multiple: bool = False) -> None:
+        super().basic_ack(delivery_tag, multiple)
+        _arrival.set()
+
+
+class Transport(memory.Transport):  # type: ignore[misc]
+    Channel = Channel
+    global_state = virtual.BrokerState()
+
+    def drain_events(self, connection: object, timeout: float | None = None) -> None:
+        """Deliver one message, or sleep until one arrives or a slot is freed."""
+        _arrival.clear()
+        try:
+            self.cycle.get(self._deliver)
+        except Empty:
+            _arrival.wait(timeout)
+
+
+class MemoryBackend(DisabledBackend):  # type: ignore[misc]
+    def __init__(self, *arguments: object, **options: object) -> None:
+        super().__init__(*arguments, **options)
+        self._values = LRUCache(KEPT_VALUES)
+        self._returned = LRUCache(OPEN_CHORDS)
+        self._lock = threading.Lock()
+
+    def keep(self, key: str, value: str, seconds: float | None = None) -> None:
+        self._values[key] = value
+
+    def fetch(self, keys: Sequence[str]) -> list[str | None]:
+        return [self._values.data.get(key) for key in keys]
+
+    def ensure_chords_allowed(self) -> None:
+        pass
+
+    def apply_chord(self, *_: object, **__: object) -> None:
+        pass
+
+    def set_chord_size(self, group_id: str, chord_size: int) -> None:
+        self._returned[group_id] = (chord_size, set())
+
+    def on_chord_part_return(self, request: Any, state: str, result: object, **_: object) -> None:
+        """Send a chord's body when the last of its header succeeds. Each member counts once."""
+        with self._lock:
+            if state != "SUCCESS" or request.group not in self._returned:
+                return
+            size, returned = self._returned[request.group]
+            returned.add(request.id)
+            if len(returned) < size:
+                return
+            self._returned.data.pop(request.group)
+        maybe_signature(request.chord, app=self.app).delay([])
+
+
+def forget_messages() -> None:
+    """For a forked child, which must not run its parent's questions too."""
+    Channel.waiting.clear()

@@ -1,0 +1,19 @@
+"""The queues, and who goes first in them."""
+
+from sqlchord.core.audit.trace import STAGES
+
+# The short tasks between the stages. Every worker serves this queue.
+GLUE = "glue"
+QUEUES = (*STAGES, GLUE)
+
+# On Redis the lower number goes first, in steps of 0, 3, 6 and 9.
+INTERACTIVE_PRIORITY = 0
+BATCH_PRIORITY = 6
+
+
+def task_name(task: str) -> str:
+    return f"sqlchord.{task}"
+
+
+def queue_of(task: str) -> str:
+    return task if task in STAGES else GLUE

@@ -1,0 +1,1 @@
+"""The audit store: every question, artifact and answer, kept outside the broker."""

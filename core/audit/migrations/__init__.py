@@ -1,0 +1,1 @@
+"""Alembic's environment. A released revision is never edited; a change is a new one."""

@@ -1,0 +1,88 @@
+"""`sqlchord ask` and `sqlchord show`."""
+
+import re
+from typing import Annotated
+
+import typer
+
+from sqlchord.cli import exits
+from sqlchord.cli.options import (
+    AsOfOption,
+    DatabaseOption,
+    DatasetOption,
+    JsonOption,
+    RoleOption,
+    RouteOption,
+    SettingsOption,
+    TraceOption,
+)
+from sqlchord.cli.printing import console, plain, print_answer, print_json, warn
+from sqlchord.cli.tracing import print_trace
+from sqlchord.core.answers import Answer, Key
+
+
+def ask(
+    question: Annotated[str, typer.Argument(metavar="QUESTION", help="In quotes.")],
+    as_of: AsOfOption = None,
+    pin: Annotated[
+        list[str] | None,
+        typer.Option(metavar="KEY", help="Settle a clarification with one of its choices."),
+    ] = None,
+    role: RoleOption = None,
+    route: RouteOption = "auto",
+    as_json: JsonOption = False,
+    trace: TraceOption = False,
+    timeout: Annotated[
+        float | None, typer.Option(metavar="SECONDS", min=0, help="Give up after this long.")
+    ] = None,
+    dataset: DatasetOption = None,
+    database: DatabaseOption = None,
+    settings: SettingsOption = None,
+) -> None:
+    """Answer one question: how it was read, the SQL that ran, and the rows."""
+    from sqlchord.client import Client
+
+    with Client(dataset, database_url=database, settings=settings, on_warning=warn) as client:
+        answer = client.ask(
+            question,
+            as_of=as_of and as_of.date(),
+            role=role,
+            route=route,
+            pins=[_key(text) for text in pin or []],
+            trace=trace,
+            timeout=timeout,
+        )
+    _print(answer, as_json)
+    raise typer.Exit(exits.BY_STATUS[answer.status])
+
+
+def show(
+    question_id: Annotated[str, typer.Argument(metavar="ID", help="The id of an answer.")],
+    as_json: JsonOption = False,
+    role: Annotated[
+        str | None,
+        typer.Option("--role", metavar="ROLE", help="Find only questions asked under this role."),
+    ] = None,
+    settings: SettingsOption = None,
+) -> None:
+    """Show an earlier answer, with every step, prompt and reply, from the audit store."""
+    from sqlchord.client import Client
+
+    with Client(settings=settings) as client:
+        answer = client.show(question_id, role=role)
+    if not as_json:
+        console().print(plain(answer.question, "bold"), "", sep="\n")
+    _print(answer, as_json)
+
+
+def _print(answer: Answer, as_json: bool) -> None:
+    if as_json:
+        print_json(answer)
+        return
+    print_answer(answer)
+    if answer.trace:
+        print_trace(answer.trace)
+
+
+def _key(text: str) -> Key:
+    return int(text) if re.fullmatch(r"0|-?[1-9][0-9]{0,37}", text) else text

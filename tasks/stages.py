@@ -1,0 +1,120 @@
+"""The tasks. Each reads its inputs, calls its stage once, and sends what follows."""
+
+from typing import Any
+
+from sqlchord.core.answers import Answer
+from sqlchord.core.artifacts import (
+    Artifact,
+    Entities,
+    Execution,
+    Generation,
+    Linked,
+    Lookup,
+    Retrieval,
+    SchemaLinks,
+)
+from sqlchord.core.datasets import demo_reading
+from sqlchord.core.language.cut import cut_question
+from sqlchord.core.language.spans import Spans
+from sqlchord.core.models.settings import model_settings
+from sqlchord.core.stages.entities import link_entities
+from sqlchord.core.stages.execution import execute
+from sqlchord.core.stages.generation import generate
+from sqlchord.core.stages.lookup import look_up
+from sqlchord.core.stages.outcome import Step, make_answer, next_step
+from sqlchord.core.stages.retrieval import retrieve
+from sqlchord.core.stages.schema import link_schema
+from sqlchord.tasks.canvas import Canvas
+from sqlchord.tasks.work import Work
+
+
+def start(work: Work) -> None:
+    # A submitter on another machine may keep an audit store of its own.
+    work.runtime.store.accept(work.job)
+    work.once("spans", lambda: cut_question(work.question, work.dataset))
+    skips_planner = work.question.route == "model" and _has_model()
+    _canvas(work, pass_number=2 if skips_planner else 1).ground()
+
+
+def lookup(work: Work) -> None:
+    spans = work.read("spans", Spans)
+    work.once("lookup", lambda: look_up(work.question, spans, work.dataset, work.model))
+
+
+def retrieval(work: Work) -> None:
+    spans = work.read("spans", Spans)
+    work.once("retrieval", lambda: retrieve(work.question, spans, work.dataset))
+
+
+def link(work: Work) -> None:
+    _canvas(work).link()
+
+
+def entities(work: Work) -> None:
+    looked_up = work.read("lookup", Lookup)
+    work.once("entities", lambda: link_entities(work.question, looked_up, work.dataset))
+
+
+def schema(work: Work) -> None:
+    inputs = work.read("lookup", Lookup), work.read("retrieval", Retrieval)
+    work.once("schema", lambda: link_schema(work.question, *inputs, work.dataset, work.model))
+
+
+def generation(work: Work) -> None:
+    failed = [_attempt(work, earlier) for earlier in range(1, work.job.attempt)]
+    work.once("generation", lambda: generate(_linked(work), work.dataset, work.model, failed))
+    _canvas(work).execute()
+
+
+def execution(work: Work) -> None:
+    job = work.job
+    generated = work.read("generation", Generation)
+    work.once("execution", lambda: execute(work.question, generated, work.dataset))
+    executed = work.read("execution", Execution)
+    match next_step(
+        work.question,
+        generated,
+        executed,
+        with_model=job.pass_number == 2,
+        attempt=job.attempt - 1,
+        has_model=_has_model(),
+    ):
+        case Step.REFLECT:
+            _canvas(work, attempt=job.attempt + 1).generate()
+        case Step.SECOND_PASS:
+            _canvas(work, pass_number=2, attempt=1).ground()
+        case Step.ANSWER:
+            work.runtime.finish(_answer(work, generated, executed))
+
+
+TASKS = (start, lookup, retrieval, link, entities, schema, generation, execution)
+
+
+def _canvas(work: Work, **changes: Any) -> Canvas:
+    return Canvas(work.runtime.app, work.job.model_copy(update=changes))
+
+
+def _has_model() -> bool:
+    return model_settings().model is not None
+
+
+def _linked(work: Work) -> Linked:
+    return Linked(
+        question=work.question,
+        lookup=work.read("lookup", Lookup),
+        retrieval=work.read("retrieval", Retrieval),
+        entities=work.read("entities", Entities),
+        schema_links=work.read("schema", SchemaLinks),
+    )
+
+
+def _attempt(work: Work, number: int) -> tuple[Generation, Execution]:
+    return work.read("generation", Generation, number), work.read("execution", Execution, number)
+
+
+def _answer(work: Work, generated: Generation, executed: Execution) -> Answer:
+    steps = work.runtime.store.steps(work.question.id) if work.job.pass_number == 2 else []
+    calls = [call for step in steps for call in Artifact.model_validate_json(step.artifact).calls]
+    answer = make_answer(work.question, _linked(work), generated, executed, calls)
+    notes = demo_reading(work.runtime.settings, work.question.dataset)
+    return answer.model_copy(update={"readings": answer.readings + notes})

@@ -1,0 +1,106 @@
+"""One task's view of its question: what it may read, and the one artifact that it writes."""
+
+import time
+from collections.abc import Callable
+from functools import cached_property
+from typing import TypeVar
+
+from sqlchord.core.answers import Record
+from sqlchord.core.artifacts import Artifact
+from sqlchord.core.audit.records import Job, Slot, Step, now
+from sqlchord.core.dataset import Dataset
+from sqlchord.core.errors import SettingsError
+from sqlchord.core.models.chat import ChatModel, chat_model
+from sqlchord.core.stages.outcome import usage_of
+from sqlchord.tasks.runtime import Runtime
+
+AnyRecord = TypeVar("AnyRecord", bound=Record)
+
+
+class QuestionEnded(Exception):  # noqa: N818
+    """The question has its answer, so the rest of its canvas has nothing to do."""
+
+
+class Work:
+    def __init__(self, runtime: Runtime, job: Job) -> None:
+        self.runtime = runtime
+        self.job = job
+        self.question = job.question
+
+    @cached_property
+    def dataset(self) -> Dataset:
+        """This worker's dataset of that name, provided that it is the one the submitter meant."""
+        name = self.question.dataset
+        dataset = self.runtime.dataset(name, self.question.role)
+        if dataset.pack.version != self.job.pack_version:
+            raise SettingsError(
+                f"The pack of '{name}' is version {self.job.pack_version} for the submitter, and "
+                f"{dataset.pack.version} for the worker {self.runtime.name}. Give both the same "
+                "files, and restart workers after an edit."
+            )
+        if self.job.warehouse not in (None, dataset.warehouse.fingerprint):
+            raise SettingsError(
+                f"The submitter's database is not the one that the worker {self.runtime.name} has "
+                f"for '{name}'. Start the workers with that database, or leave it unset here to "
+                "use theirs."
+            )
+        return dataset
+
+    @property
+    def model(self) -> ChatModel | None:
+        if self.job.pass_number == 1:
+            return None
+        if model := chat_model():
+            return model
+        raise SettingsError(
+            f"The worker {self.runtime.name} has no model, and another has. "
+            "Set SQLCHORD_MODEL alike on every worker."
+        )
+
+    def read(self, stage: str, shape: type[AnyRecord], attempt: int | None = None) -> AnyRecord:
+        slot = self.job.slot(stage, attempt)
+        step = self.runtime.results.step(slot) or self.runtime.store.step(slot)
+        if step is None:
+            raise self._stores_differ()
+        # Keys grounded in one warehouse mean other rows in another.
+        if step.warehouse != self.dataset.warehouse.fingerprint:
+            raise SettingsError(
+                f"The workers {step.worker} and {self.runtime.name} have different databases for "
+                f"'{self.question.dataset}'. Start every worker with the same one."
+            )
+        return shape.model_validate_json(step.artifact)
+
+    def once(self, stage: str, produce: Callable[[], Record]) -> None:
+        """Fill the stage's slot, unless an earlier delivery of this task already has."""
+        slot = self.job.slot(stage)
+        progress = self.runtime.store.progress(slot)
+        if progress is None:
+            raise self._stores_differ()
+        if progress.has_answer:
+            raise QuestionEnded
+        if progress.has_step:
+            return
+        started = time.perf_counter()
+        artifact = produce()
+        step = self._step(slot, artifact, time.perf_counter() - started)
+        if self.runtime.store.add_step(step):
+            self.runtime.results.keep_step(step)
+
+    def _step(self, slot: Slot, artifact: Record, seconds: float) -> Step:
+        usage = usage_of(artifact.calls if isinstance(artifact, Artifact) else [])
+        return Step(
+            **slot._asdict(),
+            **dict(usage),
+            worker=self.runtime.name,
+            pack_version=self.dataset.pack.version,
+            warehouse=self.dataset.warehouse.fingerprint,
+            finished_at=now(),
+            seconds=round(seconds, 6),
+            artifact=artifact.model_dump_json(),
+        )
+
+    def _stores_differ(self) -> SettingsError:
+        return SettingsError(
+            f"The worker {self.runtime.name} does not share the others' audit store. Give every "
+            "worker the same SQLCHORD_AUDIT_URL or, on one machine, the same SQLCHORD_HOME."
+        )
