@@ -18,10 +18,15 @@ class ModelCall(Record):
     cached_tokens: int = 0
     cache_write_tokens: int = 0
     cost: float | None = None
+    error: str | None = None
 
 
 class Artifact(Record):
     calls: list[ModelCall] = []
+    # Why the stage's model half gave up. The question then fails with no further call.
+    failure: str | None = None
+    # What the stage had to do without, and the remedy.
+    warning: str | None = None
 
 
 class Verdict(Record):
@@ -40,7 +45,6 @@ class Candidate(Record):
     column: str
     id: Key
     label: str
-    note: str = ""
 
 
 class Lookup(Artifact):
@@ -50,6 +54,8 @@ class Lookup(Artifact):
     # The rows that the question means: named outright, or chosen by the model.
     picked: list[Candidate] = []
     mentions: list[Mention] = []
+    # The model's full form of a mention's words, where it differs from them.
+    full_names: dict[str, str] = {}
 
 
 class Example(Record):
@@ -65,7 +71,6 @@ class Retrieval(Artifact):
     examples: list[Example] = []
     # Set when the question is itself in the bank.
     verified: Example | None = None
-    warning: str | None = None
 
 
 class Link(Record):
@@ -92,6 +97,8 @@ class SchemaLinks(Artifact):
     # The model half: `table.column` names, and the filters that the question implies.
     columns: list[str] = []
     filters: list[str] = []
+    # What the model named that the schema does not hold.
+    dropped: list[str] = []
 
 
 class Linked(Record):
@@ -135,6 +142,12 @@ class Generation(Artifact):
     readings: list[Reading] = []
     # Tried in order when there are no rows, or only NULL or zero: the first empty one is the cause.
     probes: list[Probe] = []
+    # The model's stand-in for probes: what is missing if no value comes back.
+    empty_cause: str | None = None
+    # Picked rows that the SQL leaves out, which make an empty result worth a reflection.
+    unused: list[GroundedRow] = []
+    # Set beside a verdict when `sql` failed on a trial run, and a reflection may mend it.
+    fault: str | None = None
 
 
 class Claim(Record):

@@ -1,0 +1,52 @@
+"""Settings of the chat model, the embedder and the vector store."""
+
+from typing import Literal
+
+from pydantic import (
+    Field,
+    HttpUrl,
+    JsonValue,
+    NonNegativeFloat,
+    NonNegativeInt,
+    PositiveFloat,
+    PositiveInt,
+    SecretStr,
+)
+from pydantic_settings import BaseSettings, SettingsConfigDict
+
+ReplyFormat = Literal["json_schema", "json_object", "text"]
+
+
+class ModelSettings(BaseSettings):
+    model_config = SettingsConfigDict(
+        env_prefix="SQLCHORD_", env_ignore_empty=True, frozen=True, protected_namespaces=()
+    )
+
+    model: str | None = None
+    base_url: HttpUrl = Field(
+        HttpUrl("https://api.openai.com/v1"), validation_alias="OPENAI_BASE_URL"
+    )
+    api_key: SecretStr | None = Field(None, validation_alias="OPENAI_API_KEY")
+    # Sent with each request as they are: servers disagree on temperature and token limits.
+    model_options: dict[str, JsonValue] = {}
+    model_reply_format: ReplyFormat = "json_schema"
+    model_timeout_seconds: PositiveFloat = 120
+    model_retries: NonNegativeInt = 2
+    reflections: NonNegativeInt = 1
+    # For the schema, and again for the reference rows.
+    prompt_characters: PositiveInt = 60_000
+
+    # For a million tokens, in any one currency.
+    price_input: NonNegativeFloat | None = None
+    price_output: NonNegativeFloat | None = None
+    price_cached_input: NonNegativeFloat | None = None
+    price_cache_write: NonNegativeFloat | None = None
+
+    embedder: Literal["local", "openai", "lexical"] = "local"
+    embedding_model: str | None = None
+    embedding_base_url: HttpUrl | None = None
+    embedding_api_key: SecretStr | None = None
+
+    weaviate_url: HttpUrl | None = None
+    weaviate_grpc_url: HttpUrl | None = None
+    weaviate_api_key: SecretStr | None = None

@@ -1,0 +1,1 @@
+"""Chat models on OpenAI-compatible endpoints: requests, replies and prompts."""

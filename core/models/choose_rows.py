@@ -1,0 +1,174 @@
+"""The model half of lookup: reference tables, their rows, and the entities mentioned."""
+
+from collections.abc import Iterable, Iterator
+
+from sqlchord.core.answers import Question
+from sqlchord.core.artifacts import ModelCall
+from sqlchord.core.dataset import Dataset
+from sqlchord.core.grounding.funnel import Funnel, read_funnels
+from sqlchord.core.language.spans import Spans
+from sqlchord.core.models.briefing import (
+    instructions,
+    one_line,
+    prompt,
+    redacted,
+    rules_section,
+    section,
+)
+from sqlchord.core.models.chat import ChatModel
+from sqlchord.core.models.replies import Reply
+
+# A table this small is shown whole: no search finds "the Nordics" among countries, a model does.
+_WHOLE_ROWS = 300
+_NOTE_CHARACTERS = 160
+_OTHER_NAMES = 3
+_SAMPLE_ROWS = 5
+
+
+class TablesReply(Reply):
+    tables: list[str]
+
+
+class RowChoice(Reply):
+    words: str = ""
+    table: str
+    formal_name: str | None = None
+    ids: list[str]
+
+
+class SaidMention(Reply):
+    words: str
+    table: str
+    full_name: str | None = None
+    description: str | None = None
+
+
+class RowsReply(Reply):
+    rows: list[RowChoice]
+    mentions: list[SaidMention]
+
+
+def choose_rows(
+    question: Question,
+    spans: Spans,
+    shortlists: dict[str, list[int]],
+    dataset: Dataset,
+    model: ChatModel,
+    calls: list[ModelCall],
+) -> RowsReply:
+    funnels = dataset.derived(read_funnels)
+    whole = {name for name, funnel in funnels.items() if len(funnel.rows) <= _WHOLE_ROWS}
+    listings = {
+        name: listing(
+            funnel, range(len(funnel.rows)) if name in whole else shortlists[name], dataset
+        )
+        for name, funnel in funnels.items()
+    }
+    budget = model.settings.prompt_characters
+    if sum(map(len, listings.values())) > budget:
+        chosen = _choose_tables(question, spans, dataset, model, calls)
+        listings = dict(_within(budget, chosen, listings, shortlists, dataset))
+        whole = set()
+    messages = prompt(
+        [
+            instructions("rows"),
+            rules_section(dataset),
+            _entity_tables(dataset),
+            section("Reference tables", (listings[name] for name in listings if name in whole)),
+        ],
+        [
+            section(
+                "Reference rows nearest to the question",
+                (text for name, text in listings.items() if name not in whole),
+            ),
+            section("Matches by spelling, which may be wrong or incomplete", _matches(spans)),
+            section("Question", [question.text]),
+        ],
+    )
+    return model.ask("lookup", messages, RowsReply, calls)
+
+
+def listing(funnel: Funnel, places: Iterable[int], dataset: Dataset) -> str:
+    lines = [row_line(funnel, at) for at in places]
+    part = "" if len(lines) == len(funnel.rows) else f" ({len(lines)} of {len(funnel.rows):,})"
+    kind = "stored values" if funnel.holds_values else f"{funnel.column}: label"
+    heading = f"## {funnel.name}{part} [{kind}] {one_line(redacted(funnel.description, dataset))}"
+    return "\n".join([heading.rstrip(), *lines, ""])
+
+
+def row_line(funnel: Funnel, at: int) -> str:
+    row = funnel.rows[at]
+    if funnel.holds_values:
+        return one_line(row.label)
+    others = [
+        name
+        for name in dict.fromkeys((*row.codes, *row.names))
+        if not _spelt_alike(name, row.label)
+    ]
+    note = one_line(row.notes)
+    parts = [
+        f"{row.id}: {one_line(row.label)}",
+        f"({one_line(', '.join(others[:_OTHER_NAMES]))})" if others else "",
+        "[preferred]" if row.preferred else "",
+        f"-- {note[:_NOTE_CHARACTERS]}{'…' * (len(note) > _NOTE_CHARACTERS)}" if note else "",
+    ]
+    return " ".join(filter(None, parts))
+
+
+def _spelt_alike(name: str, label: str) -> bool:
+    return [*filter(str.isalnum, name.casefold())] == [*filter(str.isalnum, label.casefold())]
+
+
+def _choose_tables(
+    question: Question, spans: Spans, dataset: Dataset, model: ChatModel, calls: list[ModelCall]
+) -> list[str]:
+    """The tables with a row named outright, then the model's choice."""
+    funnels = dataset.derived(read_funnels)
+    overview = (
+        f"- {name}: {one_line(redacted(funnel.description, dataset))} "
+        f"Such as: {'; '.join(one_line(row.label)[:60] for row in funnel.rows[:_SAMPLE_ROWS])}"
+        for name, funnel in funnels.items()
+    )
+    messages = prompt(
+        [instructions("tables"), rules_section(dataset), section("Reference tables", overview)],
+        [section("Question", [question.text])],
+    )
+    reply = model.ask("reference tables", messages, TablesReply, calls)
+    names = {name.lower(): name for name in funnels}
+    named = [name for row in spans.rows for name in (f"{row.table}.{row.column}", row.table)]
+    wanted = map(str.lower, [*named, *reply.tables])
+    return list(dict.fromkeys(names[name] for name in wanted if name in names))
+
+
+def _within(
+    budget: int,
+    chosen: list[str],
+    listings: dict[str, str],
+    shortlists: dict[str, list[int]],
+    dataset: Dataset,
+) -> Iterator[tuple[str, str]]:
+    """Every chosen table, each cut to its best rows where it is over its share of the budget."""
+    funnels = dataset.derived(read_funnels)
+    for done, name in enumerate(sorted(chosen, key=lambda name: len(listings[name]))):
+        text, places = listings[name], shortlists[name]
+        while len(text) > budget // (len(chosen) - done) and len(places) > _SAMPLE_ROWS:
+            places = places[: len(places) * 3 // 4]
+            text = listing(funnels[name], places, dataset)
+        budget -= len(text)
+        yield name, text
+
+
+def _entity_tables(dataset: Dataset) -> str:
+    lines = [
+        f"- {table}: {one_line(redacted(entity.description, dataset))}"
+        for table, entity in dataset.pack.references.entities.items()
+        if table in dataset.schema.tables
+    ]
+    return section("Entity tables", lines or ["There are none, so leave `mentions` empty."])
+
+
+def _matches(spans: Spans) -> Iterator[str]:
+    for row in spans.rows:
+        yield f'- "{row.words}": {row.table} {row.id} ({one_line(row.label)})'
+    for mention in spans.mentions:
+        yield f'- "{mention.text}": a name in {mention.table}'

@@ -1,0 +1,66 @@
+"""Entity linking: from each mention to a key."""
+
+from collections.abc import Sequence
+
+from sqlchord.core.answers import Choice, Key, Question
+from sqlchord.core.artifacts import Entities, Link, Lookup
+from sqlchord.core.dataset import Dataset
+from sqlchord.core.grounding.linking import link_mention
+from sqlchord.core.grounding.resolver import resolve_mentions
+from sqlchord.core.language.spans import Mention
+
+
+def link_entities(question: Question, lookup: Lookup, dataset: Dataset) -> Entities:
+    in_full = {
+        mention: mention.model_copy(update={"text": lookup.full_names[mention.text]})
+        for mention in lookup.mentions
+        if mention.text in lookup.full_names
+    }
+    found = _link_all([*lookup.mentions, *in_full.values()], dataset, question.pins)
+    links, absent = [], []
+    for mention in dict.fromkeys(lookup.mentions):
+        full = found[in_full[mention]] if mention in in_full else None
+        if link := _reconciled(found[mention], _said_as(full, mention.text), question.pins):
+            links.append(link)
+        else:
+            absent.append(mention)
+    return Entities(links=links, absent=absent)
+
+
+def _link_all(
+    mentions: list[Mention], dataset: Dataset, pins: Sequence[Key]
+) -> dict[Mention, Link | None]:
+    entities = dataset.pack.references.entities
+    outside = [mention for mention in mentions if entities[mention.table].resolver]
+    inside = {m: link_mention(m, dataset, pins) for m in mentions if m not in outside}
+    return inside | resolve_mentions(outside, dataset, pins)
+
+
+def _said_as(link: Link | None, words: str) -> Link | None:
+    if link is None:
+        return None
+    namesakes = [choice.model_copy(update={"mention": words}) for choice in link.namesakes]
+    how = f'taken for "{link.mention}"'
+    return link.model_copy(update={"mention": words, "how": how, "namesakes": namesakes})
+
+
+def _reconciled(typed: Link | None, full: Link | None, pins: Sequence[Key]) -> Link | None:
+    """One link from those of the words as typed and of the model's full form of them."""
+    if typed is None or full is None:
+        return typed or full
+    if _settled_among(typed, full) or (typed.id in pins and not typed.namesakes):
+        return typed
+    if _settled_among(full, typed) or (full.id in pins and not full.namesakes):
+        return full
+    # They disagree, and neither is sure to be right: generation sees all of them.
+    choices = {choice.id: choice for choice in (*_choices(full), *_choices(typed))}
+    return full.model_copy(update={"namesakes": list(choices.values())})
+
+
+def _settled_among(link: Link, other: Link) -> bool:
+    return not link.namesakes and any(choice.id == link.id for choice in _choices(other))
+
+
+def _choices(link: Link) -> list[Choice]:
+    itself = Choice(mention=link.mention, table=link.table, id=link.id, label=link.label)
+    return link.namesakes or [itself]

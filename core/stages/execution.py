@@ -1,0 +1,88 @@
+"""Execution: proof, guard, the read-only run, and checks on the result."""
+
+from sqlglot import exp
+
+from sqlchord.core.answers import Question, Reading, Status
+from sqlchord.core.artifacts import Claim, Execution, Generation, Verdict
+from sqlchord.core.dataset import Dataset
+from sqlchord.core.errors import QueryError, RefusalError
+from sqlchord.core.guard.parse import parse_query
+from sqlchord.core.guard.run import run_guarded
+from sqlchord.core.proof.prove import prove
+from sqlchord.core.sql.ctes import expand_ctes
+from sqlchord.core.stages.results import check_result, holds_no_value, holds_nothing, summarize
+from sqlchord.core.warehouse.rows import Rows
+
+# No other wording of the query would be allowed, so these are never sent back for mending.
+_FINAL_RULES = frozenset({"read_only", "denied_table", "denied_column"})
+# These are slips in the SQL, not matters of policy.
+_SLIP_RULES = frozenset({"syntax", "one_query", "unknown_table", "unknown_column"})
+
+
+def execute(question: Question, generation: Generation, dataset: Dataset) -> Execution:
+    if generation.sql is None or generation.verdict:
+        return Execution(verdict=generation.verdict, fault=generation.fault)
+    claims: list[Claim] = []
+    try:
+        query = complete_query(generation.sql, question, dataset)
+        # A verified query was written by the pack's owner: nothing in it was generated.
+        if generation.route != "verified":
+            claims = prove(query, generation.grounding, dataset)
+        if disproved := [claim.detail for claim in claims if claim.result == "disproved"]:
+            return _unproven(generation, claims, " ".join(disproved))
+        result = run_guarded(query, dataset, tag=question.id)
+        cause = _why_empty(result, question, generation, dataset)
+    except RefusalError as refusal:
+        status = Status.FAILED if refusal.rule in _SLIP_RULES else Status.REFUSED
+        fault = None if refusal.rule in _FINAL_RULES else str(refusal)
+        verdict = Verdict(status=status, message=str(refusal))
+        return Execution(claims=claims, verdict=verdict, fault=fault)
+    except QueryError as error:
+        verdict = Verdict(status=Status.FAILED, message=str(error))
+        return Execution(claims=claims, verdict=verdict, fault=str(error))
+
+    unknown = (claim.detail for claim in claims if claim.result == "unknown" and claim.detail)
+    return Execution(
+        sql=result.sql,
+        claims=claims,
+        columns=result.columns,
+        rows=result.rows,
+        truncated=result.truncated,
+        readings=[*(Reading(kind="unproved", meaning=d) for d in unknown), *check_result(result)],
+        summary=None if cause else summarize(result),
+        verdict=Verdict(status=Status.UNANSWERABLE, message=cause) if cause else None,
+        fault=_unused_rows(generation) if holds_nothing(result.rows) else None,
+    )
+
+
+def complete_query(sql: str, question: Question, dataset: Dataset) -> exp.Query:
+    """Generated SQL as a tree, with the pack's CTEs that it uses."""
+    return expand_ctes(parse_query(sql, dataset.warehouse.dialect), dataset, question.as_of)
+
+
+def _unproven(generation: Generation, claims: list[Claim], fault: str) -> Execution:
+    if generation.route == "planner":
+        status, remedy = Status.NEEDS_MODEL, "Reword the question, or set SQLCHORD_MODEL."
+    else:
+        status, remedy = Status.FAILED, "Reword the question, or raise SQLCHORD_REFLECTIONS."
+    message = f"The query failed its proof, so it did not run. {fault} {remedy}"
+    return Execution(claims=claims, verdict=Verdict(status=status, message=message), fault=fault)
+
+
+def _why_empty(
+    result: Rows, question: Question, generation: Generation, dataset: Dataset
+) -> str | None:
+    if not holds_nothing(result.rows):
+        return None
+    for probe in generation.probes:
+        query = complete_query(probe.sql, question, dataset)
+        if not run_guarded(query, dataset, tag=question.id).rows:
+            return probe.cause
+    return generation.empty_cause if holds_no_value(result.rows) else None
+
+
+def _unused_rows(generation: Generation) -> str | None:
+    if not generation.unused:
+        return None
+    rows = "; ".join(f"{row.table} {row.id} ({row.label})" for row in generation.unused)
+    return f"The query found nothing, and it does not use these chosen rows: {rows}."

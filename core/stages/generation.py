@@ -1,0 +1,182 @@
+"""Generation: SQL from the bank, the planner or the model, or the reason why there is none."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+
+from sqlglot import exp
+
+from sqlchord.core.answers import Reading, Status
+from sqlchord.core.artifacts import (
+    Execution,
+    Generation,
+    GroundedRow,
+    Grounding,
+    Link,
+    Linked,
+    ModelCall,
+    Verdict,
+)
+from sqlchord.core.dataset import Dataset
+from sqlchord.core.errors import QueryError, RefusalError
+from sqlchord.core.grounding.funnel import read_funnels
+from sqlchord.core.guard.parse import parse_query
+from sqlchord.core.models.chat import MODEL_FAILURES, ChatModel
+from sqlchord.core.models.write_sql import SqlReply, write_sql
+from sqlchord.core.planner.route import plan_question
+from sqlchord.core.stages.key_use import finds_data, uses_row, with_key
+from sqlchord.core.stages.namesakes import MAX_TRIALS, ask_which, choose_namesake
+
+Attempt = tuple[Generation, Execution]
+
+
+def generate(
+    linked: Linked, dataset: Dataset, model: ChatModel | None, failed: Sequence[Attempt] = ()
+) -> Generation:
+    if model is not None:
+        return _by_model(linked, dataset, model, failed)
+    if linked.question.route == "model":
+        message = "The model route was asked for, but no model is set. Set SQLCHORD_MODEL."
+        return _ending(Status.NEEDS_MODEL, message)
+    if example := linked.retrieval.verified:
+        meaning = " ".join(f"A verified question of the pack. {example.reasoning}".split())
+        reading = Reading(kind="verified", words=example.question, meaning=meaning)
+        return Generation(route="verified", sql=example.sql, readings=[reading])
+    return plan_question(linked, dataset)
+
+
+def _by_model(
+    linked: Linked, dataset: Dataset, model: ChatModel, failed: Sequence[Attempt]
+) -> Generation:
+    if failure := linked.lookup.failure or linked.schema_links.failure:
+        return _ending(Status.FAILED, failure)
+    if absent := linked.entities.absent:
+        names = " or ".join(f'{mention.table} named "{mention.text}"' for mention in absent)
+        message = f"No {names} was found. Check the spelling, or try its full or former name."
+        return _ending(Status.UNANSWERABLE, message)
+
+    calls: list[ModelCall] = []
+    mistakes = [(attempt[0].sql or "", _fault(attempt, linked, dataset)) for attempt in failed]
+    try:
+        reply = write_sql(linked, mistakes, dataset, model, calls)
+    except MODEL_FAILURES as error:
+        generation = _ending(Status.FAILED, str(error)).model_copy(update={"failure": str(error)})
+    else:
+        generation = _from_reply(reply, linked, dataset)
+    return generation.model_copy(update={"calls": calls})
+
+
+def _ending(status: Status, message: str) -> Generation:
+    return Generation(route="model", verdict=Verdict(status=status, message=message))
+
+
+def _from_reply(reply: SqlReply, linked: Linked, dataset: Dataset) -> Generation:
+    links = linked.entities.links
+    if reply.outcome != "query" or reply.sql is None:
+        return Generation(route="model", verdict=_verdict(reply, links, dataset))
+    try:
+        written = query = parse_query(reply.sql, dataset.warehouse.dialect)
+    except RefusalError:
+        # Execution refuses it in turn, and decides whether it may be mended.
+        return Generation(route="model", sql=reply.sql)
+
+    settled = []
+    for link in links:
+        if link.namesakes:
+            singled_out = reply.singled_out and _is_described(link, linked)
+            try:
+                chosen = choose_namesake(query, link, singled_out, linked.question, dataset)
+            except (QueryError, RefusalError) as error:
+                verdict = ask_which([link])
+                return Generation(route="model", sql=reply.sql, verdict=verdict, fault=str(error))
+            if chosen is None:
+                return Generation(route="model", verdict=ask_which([link]))
+            query, link = chosen
+        settled.append(link)
+
+    lookup = linked.lookup
+    picked = [GroundedRow(table=row.table, id=row.id, label=row.label) for row in lookup.picked]
+    named = [GroundedRow(table=row.table, id=row.id, label=row.label) for row in lookup.spans.rows]
+    rows = list(dict.fromkeys([*picked, *named, *_other_rows(reply, dataset)]))
+    used = [row for row in rows if uses_row(query, row, dataset)]
+    return Generation(
+        route="model",
+        sql=reply.sql if query is written else query.sql(dataset.warehouse.dialect),
+        grounding=Grounding(
+            rows=rows,
+            entities=[GroundedRow(table=e.table, id=e.id, label=e.label) for e in settled],
+            numbers=[number.value for number in lookup.spans.numbers],
+        ),
+        readings=list(_readings(reply, settled, used, linked)),
+        empty_cause=reply.if_empty or None,
+        unused=[row for row in picked if row not in used],
+    )
+
+
+def _verdict(reply: SqlReply, links: list[Link], dataset: Dataset) -> Verdict:
+    if reply.outcome == "write":
+        message = "This asks to change the warehouse, which is only ever read. Ask for rows."
+        return Verdict(status=Status.REFUSED, message=message)
+    if reply.outcome == "ambiguous":
+        if ambiguous := [link for link in links if link.namesakes]:
+            return ask_which(ambiguous, reply.message)
+        message = reply.message or "The question can be read in several ways. Be more specific."
+        return Verdict(status=Status.NEEDS_CLARIFICATION, message=message)
+    message = reply.message or "The warehouse does not hold what the question asks for."
+    if dataset.role:
+        # The model saw only the role's view, so it cannot tell what is denied from what is absent.
+        message += f" This was judged on what the role {dataset.role} may see."
+    return Verdict(status=Status.UNANSWERABLE, message=message)
+
+
+def _is_described(link: Link, linked: Linked) -> bool:
+    """A model may choose among namesakes only where there is something to choose by."""
+    mentions = (mention for mention in linked.lookup.mentions if mention.text == link.mention)
+    labels = {choice.label.casefold() for choice in link.namesakes}
+    in_full = link.mention in linked.lookup.full_names and len(labels) == len(link.namesakes)
+    return in_full or any(mention.description for mention in mentions)
+
+
+def _other_rows(reply: SqlReply, dataset: Dataset) -> Iterator[GroundedRow]:
+    funnels = {name.lower(): funnel for name, funnel in dataset.derived(read_funnels).items()}
+    for other in reply.other_rows:
+        funnel = funnels.get(other.table.lower())
+        if funnel and (at := funnel.place_of(other.id)) is not None:
+            row = funnel.rows[at]
+            yield GroundedRow(table=row.table, id=row.id, label=row.label)
+
+
+def _readings(
+    reply: SqlReply, links: Iterable[Link], used: Iterable[GroundedRow], linked: Linked
+) -> Iterator[Reading]:
+    for link in links:
+        yield Reading(kind=link.table, words=link.mention, meaning=f"{link.label} ({link.how})")
+    words = {(row.table, row.id): row.words for row in linked.lookup.spans.rows}
+    for row in used:
+        yield Reading(kind=row.table, words=words.get((row.table, row.id), ""), meaning=row.label)
+    for said in reply.readings:
+        if said.meaning:
+            yield Reading(kind="assumption", words=said.words or "", meaning=said.meaning)
+
+
+def _fault(attempt: Attempt, linked: Linked, dataset: Dataset) -> str:
+    """What went wrong, and after an empty result, which of the unused rows would give data."""
+    generation, execution = attempt
+    hints = []
+    if execution.sql and generation.sql:
+        query = parse_query(generation.sql, dataset.warehouse.dialect)
+        for old, new in _swaps(query, generation, dataset)[:MAX_TRIALS]:
+            trial = with_key(query, old.table, old.id, new.id, dataset)
+            with suppress(QueryError, RefusalError):
+                if finds_data(trial, linked.question, dataset):
+                    hints.append(
+                        f"It finds data with {new.id} in place of {old.id}; make that change only "
+                        "if that row is what the question means."
+                    )
+    return " ".join([execution.fault or "", *hints])
+
+
+def _swaps(
+    query: exp.Query, generation: Generation, dataset: Dataset
+) -> list[tuple[GroundedRow, GroundedRow]]:
+    used = [row for row in generation.grounding.rows if uses_row(query, row, dataset)]
+    return [(old, new) for new in generation.unused for old in used if old.table == new.table]

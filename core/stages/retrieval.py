@@ -1,0 +1,96 @@
+"""Retrieval: the bank examples nearest to a question."""
+
+import re
+from dataclasses import dataclass
+from datetime import date
+
+from sqlglot import exp
+
+from sqlchord.core.answers import Question
+from sqlchord.core.artifacts import Example, Retrieval
+from sqlchord.core.dataset import Dataset, UnknownLabelError
+from sqlchord.core.errors import RefusalError, UnavailableError
+from sqlchord.core.language.spans import Spans
+from sqlchord.core.models.briefing import redacted
+from sqlchord.core.models.visible import holds_row, visible_query
+from sqlchord.core.packs.bank import ENTITY_SLOT
+from sqlchord.core.sql.ctes import bind_as_of
+from sqlchord.core.vectors.search import Corpus
+
+EXAMPLES = 3
+
+
+@dataclass(frozen=True)
+class _Worked:
+    question: str
+    reasoning: str
+    query: exp.Expr
+
+
+class _UsableBank:
+    """The examples that this warehouse and role can run, with the canonical entity filled in."""
+
+    def __init__(self, dataset: Dataset) -> None:
+        self._dataset = dataset
+        self._worked: list[_Worked] = []
+        self._rendered: dict[tuple[int, date], str] = {}
+        bank = dataset.pack.bank
+        label = _canonical_label(dataset)
+        masked = []
+        for example in bank.examples:
+            if label is None and ENTITY_SLOT in example.question + example.sql:
+                continue
+            name = label or ""
+            sql = example.sql.replace(ENTITY_SLOT, name.replace("'", "''"))
+            if (query := visible_query(sql, dataset)) is not None:
+                reasoning = redacted(example.reasoning, dataset).replace(ENTITY_SLOT, name)
+                question = example.question.replace(ENTITY_SLOT, name)
+                self._worked.append(_Worked(question, reasoning, query))
+                table = bank.entity.table if bank.entity else ""
+                masked.append(example.question.replace(ENTITY_SLOT, table))
+        self.corpus = Corpus(dataset, masked)
+        self.places = {_normalized(each.question): at for at, each in enumerate(self._worked)}
+
+    def example(self, at: int, similarity: float, as_of: date) -> Example:
+        worked = self._worked[at]
+        if (at, as_of) not in self._rendered:
+            query = worked.query.copy()
+            bind_as_of(query, as_of)
+            self._rendered[at, as_of] = self._dataset.warehouse.render(query)
+        return Example(
+            question=worked.question,
+            reasoning=worked.reasoning,
+            sql=self._rendered[at, as_of],
+            similarity=round(similarity, 3),
+        )
+
+
+def retrieve(question: Question, spans: Spans, dataset: Dataset) -> Retrieval:
+    bank = dataset.derived(_UsableBank)
+    # A pin may choose a namesake of the canonical entity.
+    at = None if question.pins else bank.places.get(_normalized(question.text))
+    verified = None if at is None else bank.example(at, 1, question.as_of)
+    try:
+        hits = bank.corpus.nearest(spans.masked, EXAMPLES)
+    except UnavailableError as error:
+        return Retrieval(verified=verified, warning=f"Went on without embeddings. {error}")
+    examples = [bank.example(*hit, question.as_of) for hit in hits]
+    return Retrieval(examples=examples, verified=verified)
+
+
+def _canonical_label(dataset: Dataset) -> str | None:
+    if (entity := dataset.pack.bank.entity) is None:
+        return None
+    for label in entity.labels:
+        try:
+            if holds_row(entity.table, dataset.key_of(entity.table, label), dataset):
+                return label
+        except (UnknownLabelError, RefusalError):
+            continue
+    return None
+
+
+def _normalized(question: str) -> str:
+    """Only case, spacing, curly quotes and closing punctuation are forgiven; `>` is not `<`."""
+    plain = question.casefold().replace("\u2019", "'")
+    return re.sub(r"\s+", " ", plain).strip().rstrip("?.! ")

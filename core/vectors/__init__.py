@@ -1,0 +1,1 @@
+"""Embedders and vector stores, for bank examples, tables and reference rows."""

@@ -1,0 +1,72 @@
+"""Finding the texts nearest to a question."""
+
+import hashlib
+import json
+import threading
+from collections.abc import Sequence
+from functools import cache, lru_cache
+from pathlib import Path
+
+from sqlchord.configs.model_settings import ModelSettings
+from sqlchord.core.dataset import Dataset
+from sqlchord.core.errors import missing_extra
+from sqlchord.core.models.settings import model_settings
+from sqlchord.core.vectors.embedders import Embedder, Vectors, embedder_for
+from sqlchord.core.vectors.store import Hit, MemoryStore, Shelf, VectorStore
+
+
+class Corpus:
+    """Texts to search. They are embedded on first use, and once for all processes."""
+
+    def __init__(self, dataset: Dataset, texts: Sequence[str]) -> None:
+        self._dataset = dataset
+        self._texts = texts
+        self._digest = _digest(*texts)
+
+    def nearest(self, question: str, limit: int) -> list[Hit]:
+        """Raises UnavailableError when the embedder or the store is down."""
+        if not self._texts:
+            return []
+        settings, pack = model_settings(), self._dataset.pack
+        embedder = embedder_for(settings)
+        shelf = Shelf(
+            collection=f"Sqlchord_{_digest(pack.name, pack.version, embedder.identity)}",
+            name=_digest(embedder.identity, self._digest),
+            size=len(self._texts),
+        )
+        vector = _question_vector(embedder, question).get()
+        store = _store_for(settings, self._dataset.home)
+        return store.nearest(shelf, vector, limit, lambda: embedder.embed(self._texts))
+
+
+class _QuestionVector:
+    """Lookup and retrieval ask at the same moment; the second waits for the first."""
+
+    def __init__(self, embedder: Embedder, question: str) -> None:
+        self._embed = cache(lambda: embedder.embed([question]))
+        self._lock = threading.Lock()
+
+    def get(self) -> Vectors:
+        with self._lock:
+            vector: Vectors = self._embed()[0]
+        return vector
+
+
+_question_vector = lru_cache(maxsize=512)(_QuestionVector)
+_memory_store = cache(MemoryStore)
+
+
+def _store_for(settings: ModelSettings, home: Path) -> VectorStore:
+    if settings.weaviate_url is None:
+        return _memory_store(home / "vectors")
+    try:
+        from sqlchord.core.vectors.weaviate_store import weaviate_store
+    except ModuleNotFoundError:
+        raise missing_extra("weaviate") from None
+    return weaviate_store(
+        settings.weaviate_url, settings.weaviate_grpc_url, settings.weaviate_api_key
+    )
+
+
+def _digest(*parts: str) -> str:
+    return hashlib.sha256(json.dumps(parts).encode()).hexdigest()[:24]
