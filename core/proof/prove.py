@@ -1,13 +1,41 @@
 """The proof that a query uses only what was grounded."""
 
+from typing import get_args
+
 from sqlglot import exp
 
 from sqlchord.core.artifacts import Claim, Grounding
 from sqlchord.core.dataset import Dataset
+from sqlchord.core.proof.comparisons import literal_tests
+from sqlchord.core.proof.declared import Declared
+from sqlchord.core.proof.entities import check_entities
+from sqlchord.core.proof.fan_out import check_fan_out
+from sqlchord.core.proof.findings import ClaimName, claim, listed, unknown
+from sqlchord.core.proof.joins import check_joins
+from sqlchord.core.proof.keys import check_keys
+from sqlchord.core.proof.labels import check_labels
+from sqlchord.core.proof.reading import TooIntricateError, read_query
 
 
 def prove(query: exp.Query, grounding: Grounding, dataset: Dataset) -> list[Claim]:
-    literals = {literal.name for literal in query.find_all(exp.Literal)}
-    unused = [entity.label for entity in grounding.entities if str(entity.id) not in literals]
-    detail = f"The query does not filter on {', '.join(unused)}." if unused else ""
-    return [Claim(name="entities", result="disproved" if unused else "proved", detail=detail)]
+    """The five claims about `query`, which is left as it is. The pack's CTEs must be expanded."""
+    try:
+        return _claims(query, grounding, dataset)
+    except (TooIntricateError, RecursionError):
+        doubt = unknown("The query is too intricate to check.")
+        return [claim(name, [doubt]) for name in get_args(ClaimName)]
+
+
+def _claims(query: exp.Query, grounding: Grounding, dataset: Dataset) -> list[Claim]:
+    reading = read_query(query, dataset.derived(Declared).tables)
+    tests = literal_tests(reading)
+    # What a name hides could break any claim, so none is proved while one is unresolved.
+    unresolved = listed(list(dict.fromkeys(reading.unresolved)))
+    doubts = [unknown(f"The pack does not describe {unresolved}.")] if unresolved else []
+    return [
+        claim("keys", [*check_keys(reading, tests, grounding, dataset), *doubts]),
+        claim("labels", [*check_labels(tests, dataset), *doubts]),
+        claim("entities", check_entities(reading, tests, grounding, dataset)),
+        claim("joins", [*check_joins(reading, dataset), *doubts]),
+        claim("fan_out", [*check_fan_out(reading, dataset), *doubts]),
+    ]
