@@ -9,6 +9,9 @@ import sqlglot
 from sqlglot import exp
 
 from sqlchord.core.answers import Key
+from sqlchord.core.entitlements.confine import confine
+from sqlchord.core.entitlements.entitlement import Entitlement
+from sqlchord.core.entitlements.permitted import Permitted
 from sqlchord.core.errors import SqlchordError
 from sqlchord.core.packs.files import PACK_DIALECT
 from sqlchord.core.packs.pack import Pack
@@ -16,6 +19,7 @@ from sqlchord.core.packs.references import Reference
 from sqlchord.core.packs.schema import Schema
 from sqlchord.core.sql.labels import with_keys
 from sqlchord.core.sql.names import table_node
+from sqlchord.core.sql.resolve import resolve
 from sqlchord.core.warehouse.warehouse import Warehouse
 
 Derived = TypeVar("Derived")
@@ -33,8 +37,12 @@ class Dataset:
         self.warehouse = warehouse
         self.home = home
         self.role = role
+        self.entitlement = Entitlement(pack.schema, pack.policy, role)
+        self.permitted = Permitted(
+            pack.schema, self.entitlement.role, self.parse, warehouse.dialect
+        )
         # Without what the role is denied.
-        self.schema: Schema = pack.schema
+        self.schema: Schema = self.entitlement.schema
         self._derived: dict[object, object] = {}
         self._keys: dict[tuple[str, str], Key] = {}
         self._lock = threading.RLock()
@@ -49,6 +57,9 @@ class Dataset:
 
     def select(self, query: exp.Expr) -> Iterator[tuple[Any, ...]]:
         """The rows of a query that we built, under the role's limits and with no row limit."""
+        if self.entitlement.limits_anything:
+            resolved = resolve(query.copy(), self.entitlement.visible, PACK_DIALECT)
+            query = confine(resolved, self.permitted)
         return self.warehouse.stream(query)
 
     def parse(self, pack_sql: str) -> exp.Expr:

@@ -1,9 +1,19 @@
-"""A pack's table names as sqlglot nodes."""
+"""A pack's names as sqlglot nodes."""
 
 from sqlglot import exp
 
 
 def table_node(name: str, alias: str | None = None) -> exp.Table:
-    """The table `name`, which may carry its schema as `schema.table`."""
-    *schema, table = name.split(".")
-    return exp.table_(table, db=schema[-1] if schema else None, alias=alias)
+    """The table `name`, which may be `schema.table` or `database.schema.table`."""
+    catalog, schema, table = [None, None, *name.split(".")][-3:]
+    return exp.table_(table or name, db=schema, catalog=catalog, alias=alias)
+
+
+def fresh_name(wanted: str, taken: set[str]) -> str:
+    """`wanted`, numbered if `taken` (lower case) has it already. The name is added to `taken`."""
+    name, number = wanted, 1
+    while name.lower() in taken:
+        number += 1
+        name = f"{wanted}_{number}"
+    taken.add(name.lower())
+    return name
