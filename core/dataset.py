@@ -37,7 +37,7 @@ class Dataset:
         self.warehouse = warehouse
         self.home = home
         self.role = role
-        self.entitlement = Entitlement(pack.schema, pack.policy, role)
+        self.entitlement = Entitlement.of(pack, role)
         self.permitted = Permitted(
             pack.schema, self.entitlement.role, self.parse, warehouse.dialect
         )
@@ -61,6 +61,10 @@ class Dataset:
             resolved = resolve(query.copy(), self.entitlement.visible, PACK_DIALECT)
             query = confine(resolved, self.permitted)
         return self.warehouse.stream(query)
+
+    def require_permitted(self, query: exp.Expr) -> None:
+        """Raise `RefusalError` if `query` names what is unknown or denied. Nothing is run."""
+        resolve(query.copy(), self.entitlement.visible, self.warehouse.dialect)
 
     def parse(self, pack_sql: str) -> exp.Expr:
         """SQL from the pack, with this warehouse's keys in place of labels."""

@@ -48,13 +48,13 @@ def confine(resolved: Resolved, permitted: Permitted) -> exp.Expr:
     return query
 
 
-def fenced(query: exp.Expr) -> exp.Expr | None:
-    """A slower copy of a confined query, in which row filters run first. None if it has none."""
+def fenced(query: exp.Expr) -> exp.Expr:
+    """A slower copy of a confined query, in which row filters run first."""
     query = query.copy()
-    filters = [cte for cte in query.find_all(exp.CTE) if cte.meta.get(_FILTERS_ROWS)]
-    for cte in filters:
-        cte.this.limit(_FENCE_ROWS, copy=False)
-    return query if filters else None
+    for cte in list(query.find_all(exp.CTE)):
+        if cte.meta.get(_FILTERS_ROWS):
+            cte.this.limit(_FENCE_ROWS, copy=False)
+    return query
 
 
 def _holder(query: exp.Expr) -> exp.Expr:

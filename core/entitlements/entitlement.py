@@ -5,9 +5,9 @@ from dataclasses import replace
 import sqlglot
 from sqlglot import exp
 
-from sqlchord.core.errors import SettingsError
 from sqlchord.core.packs.files import PACK_DIALECT
-from sqlchord.core.packs.policy import Policy, Role
+from sqlchord.core.packs.pack import Pack
+from sqlchord.core.packs.policy import Policy, Role, check_policy
 from sqlchord.core.packs.schema import Schema, Table
 from sqlchord.core.sql.visible import Visible
 
@@ -17,22 +17,17 @@ class Entitlement:
 
     def __init__(self, schema: Schema, policy: Policy, role: str | None = None) -> None:
         self.policy = policy
-        self.role = find_role(policy, role)
+        self.role = policy.role(role)
         self.visible = Visible(schema, self.role.deny_tables, self.role.deny_columns)
         denies = self.role.deny_tables or self.role.deny_columns
         self.limits_anything = bool(denies or self.role.row_filters)
         # Without what the role is denied, or any key or join that would name it.
         self.schema = _without_denied(schema, self.role) if denies else schema
 
-
-def find_role(policy: Policy, name: str | None) -> Role:
-    if name is None:
-        return Role()
-    if name not in policy.roles:
-        known = ", ".join(policy.roles)
-        remedy = f"Use one of {known}, or add it" if known else "Add it"
-        raise SettingsError(f"There is no role '{name}'. {remedy} to the pack's policy.yaml.")
-    return policy.roles[name]
+    @classmethod
+    def of(cls, pack: Pack, role: str | None) -> "Entitlement":
+        check_policy(pack.policy, pack.schema, pack.references, pack.folder / "policy.yaml")
+        return cls(pack.schema, pack.policy, role)
 
 
 def _without_denied(schema: Schema, role: Role) -> Schema:

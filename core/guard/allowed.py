@@ -59,7 +59,7 @@ _KEYWORD_PLACES = {("extract", "this"), ("kwarg", "this"), ("normalize", "form")
 _WORD = re.compile(r"\w+")
 _NUMBER = re.compile(r"-?(\d[\d_]*\.?[\d_]*|\.\d+)(e[+-]?\d+)?", re.IGNORECASE | re.ASCII)
 
-_WRITES = {
+_WRITES: dict[type[exp.Expr], str] = {
     exp.Insert: "INSERT",
     exp.Update: "UPDATE",
     exp.Delete: "DELETE",

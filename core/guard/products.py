@@ -88,7 +88,7 @@ def _links(found: Iterable[Constraint]) -> set[Link]:
 
 
 class _Tiny:
-    """Finds the sources that have one row, or only the rows that the SQL itself lists."""
+    """Finds the sources that have one row or literal rows, and subqueries that look a value up."""
 
     def __init__(self, resolved: Resolved) -> None:
         self._resolved = resolved
@@ -101,15 +101,7 @@ class _Tiny:
 
     def _find(self, block: Block) -> set[Source]:
         tiny = {source for source in block.sources if self._is_tiny(source)}
-        equalities = [
-            each
-            for predicate, restricts in block.conditions
-            for each in constraints(predicate, self._resolved)
-            if isinstance(each, Comparison)
-            and each.relation == "equal"
-            and each.is_plain
-            and each.subject.source in restricts
-        ]
+        equalities = self._equalities(block)
         while True:
             many = set(block.sources) - tiny
             fixed = {
@@ -122,17 +114,37 @@ class _Tiny:
                 return tiny
             tiny |= pinned
 
+    def _equalities(self, block: Block) -> list[Comparison]:
+        return [
+            each
+            for predicate, restricts in block.conditions
+            for each in constraints(predicate, self._resolved)
+            if isinstance(each, Comparison)
+            and each.relation == "equal"
+            and each.is_plain
+            and each.subject.source in restricts
+        ]
+
+    def _looks_up(self, block: Block) -> bool:
+        return any(
+            not any(source in block.sources for source, _ in each.others)
+            for each in self._equalities(block)
+        )
+
     def _is_tiny(self, source: Source) -> bool:
         if source.query is None:
             return isinstance(source.node, exp.Values)
         return fixed_limit(source.query) in (0, 1) or all(
             gives_one_row(arm.select)
             or fixed_limit(arm.select) in (0, 1)
+            or self._looks_up(arm)
             or self.sources(arm).issuperset(arm.sources)
             for arm in self._resolved.arms(source.query)
         )
 
     def _is_pinned(self, source: Source, fixed: set[Binding]) -> bool:
         names = {field.name for each, field in fixed if each is source}
-        keys = source.table.unique_keys if source.table else ()
+        if source.table is None:
+            return bool(names)
+        keys = source.table.unique_keys
         return any(names.issuperset(key.columns) and not key.condition for key in keys)

@@ -1,10 +1,12 @@
 """The one way that untrusted SQL reaches a warehouse."""
 
 import time
-from dataclasses import replace
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 
 from sqlglot import exp
 
+from sqlchord.core.answers import Reading
 from sqlchord.core.dataset import Dataset
 from sqlchord.core.entitlements.confine import confine, fenced
 from sqlchord.core.errors import QueryError
@@ -14,34 +16,51 @@ from sqlchord.core.guard.text import check_text
 from sqlchord.core.warehouse.rows import Rows
 
 
+@dataclass(frozen=True)
+class GuardedRows(Rows):
+    # Says that a role's row filters applied, since a total is then only the role's total.
+    readings: list[Reading] = field(default_factory=list)
+
+
 def run_guarded(
     query: str | exp.Expr, dataset: Dataset, *, tag: str, dialect: str | None = None
-) -> Rows:
+) -> GuardedRows:
     """The rows of `query`, which is written in `dialect`, or else in the warehouse's.
 
     Raises `RefusalError` if the guard or the role forbids it, and then the query has not run.
     """
-    warehouse, seconds = dataset.warehouse, dataset.pack.policy.timeout_seconds
+    warehouse = dataset.warehouse
     resolved = check_query(query, dataset.entitlement, dialect or warehouse.dialect)
-    tree = confine(resolved, dataset.permitted)
-    started = time.monotonic()
+    tables = {source.table.name for source in resolved.sources() if source.table}
+    filtered = sorted(filter(dataset.permitted.hides_rows, tables))
     try:
+        tree = confine(resolved, dataset.permitted)
         check_text(tree, warehouse.render, warehouse.dialect)
-        return _run(tree, dataset, seconds, tag)
+        seconds = dataset.pack.policy.timeout_seconds
+        result = (_run_filtered if filtered else _run)(tree, dataset, seconds, tag)
     except RecursionError:
         raise too_deep() from None
-    except QueryError:
-        if (safe_tree := fenced(tree)) is None:
-            raise
-    # An engine may try the query's conditions on a row before the row filter has dropped it. Then
-    # an error can quote a hidden row, or betray it by happening. So only a fenced run may fail.
-    seconds_left = seconds - (time.monotonic() - started)
-    if seconds_left <= 0:
+    meaning = f"{dataset.role} sees only some rows of {', '.join(filtered)}"
+    readings = [Reading(kind="role", meaning=meaning)] if filtered else []
+    return GuardedRows(**vars(result), readings=readings)
+
+
+def _run_filtered(tree: exp.Expr, dataset: Dataset, seconds: float, tag: str) -> Rows:
+    """An engine may try the query's conditions on a row before the row filter has dropped it.
+
+    An error could then quote a hidden row, or betray it by happening at all. So a failure is never
+    shown: the query runs again with its filters fenced off, which is slower, and that run counts.
+    """
+    deadline = time.monotonic() + seconds
+    with suppress(QueryError):
+        return _run(tree, dataset, seconds, tag)
+    if (seconds_left := deadline - time.monotonic()) <= 0:
         raise QueryError(
             f"The query was stopped at the limit of {seconds:g} seconds. "
             "Narrow it, or raise timeout_seconds in the pack's policy.yaml."
         )
-    return replace(_run(safe_tree, dataset, seconds_left, tag), sql=warehouse.render(tree))
+    result = _run(fenced(tree), dataset, seconds_left, tag)
+    return replace(result, sql=dataset.warehouse.render(tree))
 
 
 def _run(tree: exp.Expr, dataset: Dataset, seconds: float, tag: str) -> Rows:

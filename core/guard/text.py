@@ -8,9 +8,8 @@ and both must have the same tokens.
 import re
 from collections.abc import Callable, Iterator
 
-from sqlglot import Dialect, exp
+from sqlglot import Dialect, TokenType, exp
 from sqlglot.errors import TokenError
-from sqlglot.tokens import TokenType
 
 from sqlchord.core.errors import RefusalError
 

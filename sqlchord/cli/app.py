@@ -11,6 +11,7 @@ from sqlchord.cli.ask import ask, show
 from sqlchord.cli.batch import batch
 from sqlchord.cli.demo import demo
 from sqlchord.cli.printing import tell
+from sqlchord.cli.sql import SQL_CONTEXT, sql
 from sqlchord.cli.worker import refresh, worker
 from sqlchord.core.answers import Status
 from sqlchord.core.errors import SqlchordError, UnavailableError
@@ -58,3 +59,4 @@ app.command()(batch)
 app.command()(show)
 app.command()(worker)
 app.command()(refresh)
+app.command(context_settings=SQL_CONTEXT)(sql)

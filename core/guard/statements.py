@@ -1,0 +1,144 @@
+"""A person's own SQL, from a file's line to an answer."""
+
+import json
+import secrets
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import date, timedelta
+from pathlib import Path
+from typing import Any
+
+from sqlglot import Dialects, ErrorLevel
+
+from sqlchord.core.answers import Answer, Key, Question, Status
+from sqlchord.core.audit.records import Job, now
+from sqlchord.core.audit.store import AuditStore
+from sqlchord.core.dataset import Dataset
+from sqlchord.core.entitlements.entitlement import Entitlement
+from sqlchord.core.errors import InputError, RefusalError, SqlchordError
+from sqlchord.core.guard.check import check_query
+from sqlchord.core.guard.parse import MAX_SQL_CHARACTERS, too_deep
+from sqlchord.core.guard.run import run_guarded
+from sqlchord.core.guard.text import check_text
+
+_DIALECTS = {dialect.value: dialect.value for dialect in Dialects if dialect.value} | {
+    "postgresql": "postgres"
+}
+# If this process dies, the audit store fails the statement this long after its time limit.
+_GRACE = timedelta(minutes=10)
+
+
+@dataclass(frozen=True)
+class Statement:
+    sql: str
+    dialect: str | None = None
+    ref: Key | None = None
+    # Why its line of the file could not be read.
+    problem: str | None = None
+
+
+def find_dialect(name: str) -> str:
+    if (dialect := _DIALECTS.get(name.strip().lower())) is None:
+        raise InputError(
+            f"There is no dialect {name[:40]!r}. Use sqlite, postgres, duckdb or snowflake."
+        )
+    return dialect
+
+
+def read_statements(file: Path, dialect: str | None) -> Iterator[Statement]:
+    """Each `{id, sql, dialect}` line of `file`. `dialect` is for the lines that name none."""
+    try:
+        with file.open(encoding="utf-8-sig", errors="surrogateescape") as lines:
+            for number, line in enumerate(lines, 1):
+                if number == 1 and "\0" in line:
+                    raise InputError(f"{file} is not UTF-8 text. Save it as UTF-8.")
+                if line.strip():
+                    yield _read_line(line, number, dialect)
+    except OSError as error:
+        raise InputError(f"{file}: {error.strerror}. Check the path.") from None
+
+
+def check_statement(statement: Statement, entitlement: Entitlement, dialect: str) -> Answer | None:
+    """The refusal of `statement`, if any. `dialect` is for one that names none."""
+    dialect = statement.dialect or dialect
+    try:
+        if statement.problem:
+            raise RefusalError("syntax", statement.problem)
+        tree = check_query(statement.sql, entitlement, dialect).query
+        check_text(
+            tree, lambda each: each.sql(dialect, unsupported_level=ErrorLevel.IGNORE), dialect
+        )
+    except RecursionError:
+        return blank_answer(statement, Status.REFUSED, str(too_deep()))
+    except RefusalError as refusal:
+        return blank_answer(statement, Status.REFUSED, str(refusal))
+    return None
+
+
+def run_statement(statement: Statement, dataset: Dataset, name: str, store: AuditStore) -> Answer:
+    """Run `statement` on the dataset called `name`. It is on record before it runs."""
+    answer = blank_answer(statement, Status.FAILED, statement.problem)
+    if statement.problem:
+        return answer
+    store.accept(_job(answer, dataset, name))
+    outcome: dict[str, object]
+    try:
+        result = run_guarded(statement.sql, dataset, tag=answer.id, dialect=statement.dialect)
+        outcome = {"status": Status.ANSWERED, **vars(result)}
+    except SqlchordError as error:
+        status = Status.REFUSED if isinstance(error, RefusalError) else Status.FAILED
+        outcome = {"status": status, "message": _printable(str(error))}
+    return store.finish(answer.model_copy(update=outcome))
+
+
+def blank_answer(statement: Statement, status: Status, message: str | None = None) -> Answer:
+    return Answer(
+        id=secrets.token_hex(8),
+        ref=statement.ref,
+        question=_printable(statement.sql[:MAX_SQL_CHARACTERS]),
+        status=status,
+        message=message and _printable(message),
+    )
+
+
+def _printable(text: str) -> str:
+    return text.encode(errors="replace").decode()
+
+
+def _job(answer: Answer, dataset: Dataset, name: str) -> Job:
+    return Job(
+        question=Question(
+            id=answer.id,
+            text=answer.question,
+            as_of=date.today(),
+            dataset=name,
+            ref=answer.ref,
+            role=dataset.role,
+        ),
+        # No worker serves this fleet, so none will take the SQL for a question.
+        fleet="sql",
+        pack_version=dataset.pack.version,
+        warehouse=dataset.warehouse.fingerprint,
+        priority=0,
+        deadline=now() + timedelta(seconds=dataset.pack.policy.timeout_seconds) + _GRACE,
+        outage_seconds=0,
+    )
+
+
+def _read_line(line: str, number: int, dialect: str | None) -> Statement:
+    record: Any = None
+    with suppress(ValueError, RecursionError):
+        record = json.loads(line)
+    if not isinstance(record, dict):
+        problem = f'Line {number} is not a JSON object. Write it as {{"sql": "..."}} on one line.'
+        return Statement("", problem=problem)
+    fields = {name.strip().lower(): value for name, value in record.items()}
+    ref, sql, named = fields.get("id"), fields.get("sql"), fields.get("dialect")
+    ref = ref if ref is None or type(ref) is int else _printable(str(ref))
+    if not isinstance(sql, str):
+        return Statement("", ref=ref, problem=f'Line {number} has no text under "sql". Add it.')
+    try:
+        return Statement(sql, find_dialect(str(named)) if named else dialect, ref)
+    except InputError as error:
+        return Statement(sql, ref=ref, problem=f"Line {number}: {error}")
