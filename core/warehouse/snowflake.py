@@ -1,21 +1,84 @@
 """Snowflake, through snowflake-connector-python."""
 
 import os
+from pathlib import Path
 from typing import Any
 
 import sqlalchemy
-from sqlalchemy import Engine
+from sqlalchemy import URL, Connection, CursorResult, Engine, event
 
-from sqlchord.core.warehouse.driver import Driver
+from sqlchord.core.errors import SettingsError
+from sqlchord.core.warehouse.driver import Driver, Statement
+
+# The URL's own values win.
+_CONNECTION_DEFAULTS = {
+    "login_timeout": "20",
+    # Otherwise the session also has the privileges of the user's other roles.
+    "secondary_roles": "NONE",
+}
+# The SQLAlchemy dialect takes these only as arguments, since it distrusts URLs. Ours is a setting.
+_ARGUMENTS = ("private_key_file", "protocol")
+_LOOPBACK = ("127.0.0.1", "::1", "localhost")
 
 
 class Snowflake(Driver):
     dialect = "snowflake"
+    has_read_only_session = False
+    columns_sql = (
+        "SELECT table_schema, table_name, column_name, "
+        "IFF(data_type = 'NUMBER' AND numeric_scale = 0, 'BIGINT', data_type) AS data_type "
+        "FROM information_schema.columns"
+    )
+
+    def __init__(self, url: URL) -> None:
+        super().__init__(url.set(drivername="snowflake"))
+        if url.query.get("protocol", "https") != "https" and url.host not in _LOOPBACK:
+            raise SettingsError("Only a stand-in on this machine may use http. Remove protocol.")
 
     def create_engine(self) -> Engine:
         # Otherwise each login probes the metadata addresses of the cloud providers.
         os.environ.setdefault("SNOWFLAKE_DISABLE_PLATFORM_DETECTION", "true")
-        return sqlalchemy.create_engine(self.url)
+        options = _CONNECTION_DEFAULTS | dict(self.url.query)
+        arguments: dict[str, Any] = {key: options.pop(key) for key in _ARGUMENTS if key in options}
+        if "private_key_file" in arguments:
+            arguments["private_key_file"] = _key_file(arguments["private_key_file"])
+            options.setdefault("authenticator", "SNOWFLAKE_JWT")
+        arguments["session_parameters"] = {"CLIENT_TELEMETRY_ENABLED": False}
+        arguments["client_out_of_band_telemetry_enabled"] = False
+        engine = sqlalchemy.create_engine(
+            self.url.set(query=options), connect_args=arguments, max_overflow=-1
+        )
+        event.listen(engine, "do_execute_no_params", _execute_with_limits)
+        return engine
 
     def cancel(self, session: Any) -> None:
-        """The server does it: each statement carries its own timeout."""
+        """The server does it, as each statement carries its timeout."""
+
+    def execute(self, connection: Connection, statement: Statement) -> CursorResult[Any]:
+        options = {"no_parameters": True, "sqlchord_statement": statement}
+        return connection.exec_driver_sql(statement.sql, execution_options=options)
+
+    def is_outage(self, error: BaseException) -> bool:
+        from snowflake.connector.errors import OperationalError
+
+        return isinstance(error, OperationalError)
+
+
+def _execute_with_limits(cursor: Any, sql: str, context: Any) -> bool:
+    """Run a statement of ours in SQLAlchemy's place, which cannot pass these arguments."""
+    statement: Statement | None = context.execution_options.get("sqlchord_statement")
+    if statement is None:
+        return False
+    tag = {"QUERY_TAG": f"sqlchord {statement.tag}".strip()}
+    cursor.execute(
+        sql, timeout=statement.timeout_seconds, num_statements=1, statement_parameters=tag
+    )
+    return True
+
+
+def _key_file(path: str) -> str:
+    file = Path(path).expanduser()
+    if not os.path.isfile(file):  # noqa: PTH113 (Path.is_file raises on an overlong name)
+        # The value is not shown: someone may have pasted the key itself there.
+        raise SettingsError("The private_key_file of the database URL is not a file. Check it.")
+    return str(file)

@@ -8,10 +8,11 @@ from typing import Any, TypeVar
 
 from sqlalchemy import URL, Connection, Engine
 from sqlalchemy.exc import DBAPIError, NoSuchModuleError, SQLAlchemyError
-from sqlglot import exp
+from sqlglot import ErrorLevel, UnsupportedError, exp
 
 from sqlchord.core.errors import QueryError, SettingsError, UnavailableError, missing_extra
 from sqlchord.core.sql.portable import portable
+from sqlchord.core.sql.portable.spelling import as_written, respell
 from sqlchord.core.warehouse.deadline import Deadline
 from sqlchord.core.warehouse.driver import Driver, Statement
 from sqlchord.core.warehouse.duckdb import DuckDb
@@ -19,6 +20,7 @@ from sqlchord.core.warehouse.postgres import Postgres
 from sqlchord.core.warehouse.rows import Rows, take_rows, to_cell
 from sqlchord.core.warehouse.snowflake import Snowflake
 from sqlchord.core.warehouse.sqlite import Sqlite
+from sqlchord.core.warehouse.stored_columns import StoredColumns
 from sqlchord.core.warehouse.urls import address_of, parse_url, redact
 
 # For the queries that we build ourselves, such as the one that reads every entity's name.
@@ -53,10 +55,21 @@ class Warehouse:
         self.fingerprint = hashlib.sha256(self.address.encode()).hexdigest()[:12]
         # By process. An inherited engine is kept, as closing it would end the parent's sessions.
         self._engines = {os.getpid(): self._create_engine()}
+        self._columns = StoredColumns(self._driver, self._read_all)
+        reserved = self._engine().dialect.identifier_preparer.reserved_words
+        self._reserved_words = {word.lower() for word in reserved}
 
     def render(self, query: exp.Expr) -> str:
         """`query` as this engine must be told it."""
-        return portable(query, self.dialect).sql(self.dialect)
+        columns = self._columns.of(query)
+        rewritten = portable(query, self.dialect, columns)
+        respell(rewritten, self.dialect, columns, self._reserved_words)
+        try:
+            return rewritten.sql(
+                self.dialect, copy=False, comments=False, unsupported_level=ErrorLevel.RAISE
+            )
+        except UnsupportedError as error:
+            raise QueryError(f"This cannot be said in {self.dialect}'s SQL: {error}") from None
 
     def run(
         self,
@@ -68,16 +81,20 @@ class Warehouse:
         tag: str = "",
     ) -> Rows:
         """The first rows of `query`. `truncated` says that a cap left some behind."""
-        sql = self.render(query)
+        sql = self._render_to_run(query)
 
         def read(columns: list[str], source: Iterable[Sequence[object]]) -> Rows:
-            return Rows(sql, columns, *take_rows(source, max_rows, max_bytes))
+            return Rows(
+                sql,
+                as_written(columns, query, self.dialect),
+                *take_rows(source, max_rows, max_bytes),
+            )
 
         return self._read(Statement(sql, timeout_seconds, tag), read)
 
     def stream(self, query: exp.Expr) -> Iterator[tuple[Any, ...]]:
         """All rows of a query that we built ourselves, with the same cells as `run` gives."""
-        return iter(self._read_all(self.render(query)))
+        return iter(self._read_all(self._render_to_run(query)))
 
     @contextmanager
     def connect(self) -> Iterator[Connection]:
@@ -98,6 +115,14 @@ class Warehouse:
     def close(self) -> None:
         """Close the idle connections. A later query opens a new one."""
         self._engine().dispose()
+
+    def _render_to_run(self, query: exp.Expr) -> str:
+        writes = not isinstance(query, exp.Query) or query.find(exp.Into, exp.DML, exp.DDL)
+        if writes and not self._driver.has_read_only_session:
+            raise QueryError(
+                "That statement may write, and the session is read-only. Send a query."
+            )
+        return self.render(query)
 
     def _read_all(self, sql: str) -> list[tuple[Any, ...]]:
         statement = Statement(sql, OWN_READ_SECONDS)
