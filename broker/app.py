@@ -4,10 +4,12 @@ from typing import Any
 
 from celery import Celery
 from celery.loaders.app import AppLoader
-from kombu import Queue
+from kombu.entity import Queue
 from redis.connection import parse_url
 
+from sqlchord.broker.memory import MemoryBackend
 from sqlchord.broker.queues import GLUE, QUEUES
+from sqlchord.broker.redis_backend import RedisBackend
 from sqlchord.configs.settings import Settings
 from sqlchord.core.errors import SettingsError
 
@@ -20,11 +22,10 @@ class Loader(AppLoader):  # type: ignore[misc]
 class App(Celery):  # type: ignore[misc]
     """An app that leaves the host program's alone, and takes no `CELERY_*` variable for its own."""
 
-    def __init__(self, url: str, backend: str) -> None:
-        super().__init__(
-            "sqlchord", broker=url, backend=backend, loader=Loader, fixups=[], set_as_current=False
-        )
+    def __init__(self, url: str, backend: type) -> None:
+        super().__init__("sqlchord", broker=url, loader=Loader, fixups=[], set_as_current=False)
         self._url = url
+        self._backend_type = backend
         self.conf.update(
             task_queues=[Queue(name, routing_key=name) for name in QUEUES],
             task_default_queue=GLUE,
@@ -39,9 +40,12 @@ class App(Celery):  # type: ignore[misc]
     def _connection(self, url: str, *arguments: object, **options: object) -> Any:
         return super()._connection(self._url, *arguments, **options)
 
+    def _get_backend(self) -> Any:
+        return self._backend_type(app=self, url=self._url)
+
 
 def memory_app() -> App:
-    app = App("memory://sqlchord/", "sqlchord.broker.memory:MemoryBackend")
+    app = App("memory://sqlchord/", MemoryBackend)
     app.conf.update(
         broker_transport="sqlchord.broker.memory:Transport", worker_enable_remote_control=False
     )
@@ -50,7 +54,7 @@ def memory_app() -> App:
 
 def redis_app(url: str, settings: Settings) -> App:
     redis_address(url)
-    app = App(url, f"sqlchord.broker.redis_backend:RedisBackend+{url}")
+    app = App(url, RedisBackend)
     app.conf.update(
         broker_transport_options={
             # Redis hands a dead worker's task to another before the reaper starts it over.

@@ -25,7 +25,7 @@ _arrival = threading.Event()
 _order = itertools.count()
 
 
-class Channel(memory.Channel):  # type: ignore[misc]
+class Channel(memory.Channel):
     waiting: defaultdict[str, PriorityQueue[Any]] = defaultdict(PriorityQueue)
 
     def _queue_for(self, queue: str) -> PriorityQueue[Any]:
@@ -49,11 +49,12 @@ class Channel(memory.Channel):  # type: ignore[misc]
         _arrival.set()
 
 
-class Transport(memory.Transport):  # type: ignore[misc]
+class Transport(memory.Transport):
     Channel = Channel
     global_state = virtual.BrokerState()
+    cycle: Any
 
-    def drain_events(self, connection: object, timeout: float | None = None) -> None:
+    def drain_events(self, connection: object, timeout: float | None = None, **_: object) -> None:
         """Deliver one message, or sleep until one arrives or a slot is freed."""
         _arrival.clear()
         try:

@@ -10,6 +10,8 @@ from redis import RedisError
 
 from sqlchord.core.errors import UnavailableError
 
+BROKER_ERRORS = (RedisError, OperationalError)
+
 
 class RedisBackend(celery_redis.RedisBackend):  # type: ignore[misc]
     def keep(self, key: str, value: str, seconds: float | None = None) -> None:
@@ -35,7 +37,7 @@ class RedisBackend(celery_redis.RedisBackend):  # type: ignore[misc]
 def reaching_redis() -> Iterator[None]:
     try:
         yield
-    except (RedisError, OperationalError) as error:
+    except BROKER_ERRORS as error:
         raise UnavailableError(
             f"Redis cannot be used: {str(error).rstrip('.')}. "
             "Check that it is up, and check SQLCHORD_BROKER_URL."

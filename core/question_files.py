@@ -124,7 +124,7 @@ def read_date(text: str) -> date:
     try:
         # A part that the text leaves out comes from the default, and so shows as a difference.
         days = {
-            dates.parse(text, default, dayfirst=day_first, ignoretz=True).date()
+            dates.parse(text, default=default, dayfirst=day_first, ignoretz=True).date()
             for default in (datetime(2000, 1, 1), datetime(2004, 3, 2))
             for day_first in orders
         }

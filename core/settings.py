@@ -15,7 +15,7 @@ from sqlchord.core.packs.pack import shipped_packs
 FILE_VARIABLE = "SQLCHORD_SETTINGS_FILE"
 
 
-def load_settings(base: Settings | Path | str | None = None, **arguments: object) -> Settings:
+def load_settings(base: Settings | Path | str | None = None, **arguments: Any) -> Settings:
     """The settings in force. `base` is a settings file, or settings that are already gathered.
 
     An argument that is None is not given.

@@ -11,6 +11,7 @@ from celery.utils.log import get_logger
 
 from sqlchord.broker.app import App
 from sqlchord.broker.queues import task_name
+from sqlchord.broker.redis_backend import BROKER_ERRORS
 from sqlchord.core.audit.records import Job
 from sqlchord.core.errors import SqlchordError, UnavailableError
 from sqlchord.tasks.runtime import Runtime
@@ -61,6 +62,10 @@ class QuestionTask(Task):  # type: ignore[misc]
         raise Ignore
 
     def on_failure(self, error: Exception, _: str, arguments: list[Any], *__: object) -> None:
+        # Celery could not count a chord's member. That is no fault of the question, which stays
+        # open for the reaper.
+        if isinstance(error, BROKER_ERRORS):
+            return
         if work := self._work(*arguments):
             with suppress(UnavailableError):
                 report = "".join(traceback.format_exception(error))

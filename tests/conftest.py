@@ -11,7 +11,7 @@ from typer.testing import CliRunner
 
 from sqlchord.configs.settings import Settings
 
-pytest_plugins = ["tests.servers"] if Path(__file__).with_name("servers.py").exists() else []
+pytest_plugins = ["tests.servers"]
 
 SHARED_DIR = os.environ.get("SQLCHORD_SHARED_DIR")
 

@@ -116,9 +116,10 @@ def _rereadable(file: Path) -> Iterator[Path]:
     if str(file) != "-" and not file.is_fifo():
         yield file
         return
-    with tempfile.TemporaryDirectory() as folder, typer.open_file(str(file), "rb") as pipe:
+    with tempfile.TemporaryDirectory() as folder:
         copy = Path(folder, "input")
-        with copy.open("wb") as target:
+        pipe = sys.stdin.buffer if str(file) == "-" else file.open("rb")
+        with pipe, copy.open("wb") as target:
             shutil.copyfileobj(pipe, target)
         yield copy
 

@@ -57,7 +57,7 @@ def _ask_all(name: str) -> list[Answer]:
     if name not in shipped_packs():
         raise SettingsError(f"There is no demo of '{name}'. Choose {' or '.join(shipped_packs())}.")
     # Whatever else is set, the demo touches no real warehouse and no fleet, and calls no model.
-    alone = {"database_url": None, "broker_url": None, "datasets": {}}
+    alone: dict[str, object] = {"database_url": None, "broker_url": None, "datasets": {}}
     requests = [Request(question=text, ref=n) for n, text in enumerate(demo_questions(name), 1)]
     with Client(name, settings=load_settings().model_copy(update=alone)) as client:
         answers = {a.ref: a for a in client.batch(requests, as_of=DEMO_AS_OF, route="planner")}
