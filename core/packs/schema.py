@@ -1,6 +1,7 @@
 """A warehouse's tables, columns, keys and join paths."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 
 
 @dataclass(frozen=True)
@@ -56,5 +57,8 @@ class Schema:
         return table in self.tables and column in self.tables[table].columns
 
     def foreign_key(self, table: str, column: str) -> ForeignKey | None:
-        keys = (key for key in self.foreign_keys if (key.table, key.column) == (table, column))
-        return next(keys, None)
+        return self._foreign_key_of.get((table, column))
+
+    @cached_property
+    def _foreign_key_of(self) -> dict[tuple[str, str], ForeignKey]:
+        return {(key.table, key.column): key for key in reversed(self.foreign_keys)}

@@ -24,7 +24,7 @@ def compared_pairs(reading: Reading) -> Iterator[tuple[Call, Term, Term]]:
 
 
 def literal_tests(reading: Reading) -> list[LiteralTest]:
-    tests = []
+    tests: list[LiteralTest] = []
     for call, left, right in compared_pairs(reading):
         sides = [(left, right)] if call.kind in PATTERNS else [(left, right), (right, left)]
         for subject, other in sides:

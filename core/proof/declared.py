@@ -66,13 +66,22 @@ class Declared:
             root = min(tied, key=lambda place: (keys.out_degree(place), place))
             self.domain.update(dict.fromkeys(tied, root))
 
+        # By table, the columns that a foreign key takes for unique though no key says so.
+        self.targets: dict[str, set[str]] = {name: set() for name in schema.tables}
+        for key in schema.foreign_keys:
+            if key.target_column not in self.primary_key(key.target):
+                self.targets[key.target].add(key.target_column)
+
         # The reference and entity tables whose keys a column holds.
         self.key_tables: dict[Place, list[str]] = defaultdict(list)
-        for name, named in {**references.references, **references.entities}.items():
-            keys.add_node((name, named.key))
-            for place in {(name, named.key), *nx.ancestors(keys, (name, named.key))}:
-                self.key_tables[place].append(name)
+        named_keys = [(name, table.key) for name, table in references.references.items()]
+        named_keys += [(name, table.key) for name, table in references.entities.items()]
+        keys.add_nodes_from(named_keys)
+        for own in named_keys:
+            for place in {own, *nx.ancestors(keys, own)}:
+                self.key_tables[place].append(own[0])
 
+        # Tables that declared joins connect, however indirectly, share a number.
         tables: nx.Graph[str] = nx.Graph()
         tables.add_edges_from((key.table, key.target) for key in schema.foreign_keys)
         tables.add_edges_from((join.table, join.target) for join in schema.computed_joins)
@@ -107,6 +116,10 @@ class Declared:
 
     def primary_key(self, table: str) -> tuple[str, ...]:
         return self._schema.tables[table].primary_key
+
+    def kinds(self, table: str) -> set[Place]:
+        """The kinds of key that a table holds."""
+        return {kind for (holder, _), kind in self.domain.items() if holder == table}
 
     def family(self, place: Place) -> str:
         """`date`, `integer`, `number` or `text`."""

@@ -11,9 +11,20 @@ from decimal import Decimal
 from itertools import compress
 
 from sqlchord.core.dataset import Dataset, UnknownLabelError
+from sqlchord.core.proof.conditions import (
+    correlated_fields,
+    is_first_rank,
+    is_join,
+    is_like,
+    is_same,
+    is_single_row,
+    listing_of,
+    narrowed_fields,
+    present_sources,
+    rows_of,
+)
 from sqlchord.core.proof.declared import Declared, JoinPath, Uniqueness
 from sqlchord.core.proof.terms import (
-    COMPARISONS,
     ORDERINGS,
     Aggregate,
     Block,
@@ -22,7 +33,6 @@ from sqlchord.core.proof.terms import (
     Constant,
     Field,
     Source,
-    Subquery,
     Term,
     Value,
     Window,
@@ -89,7 +99,7 @@ class Dependencies:
             return False
         parts: Sequence[Fact] = fact.args or fact.fields
         if isinstance(fact, Window):
-            parts = _rows_of(fact.block)
+            parts = rows_of(fact.block)
         if not all(self.knows(known, part) for part in parts):
             return False
         known.add(fact)
@@ -103,7 +113,7 @@ class Dependencies:
         values: dict[Field, frozenset[Value]] = {}
         equal = []
         for term, optional in self._conditions:
-            if listing := _listing(term):
+            if listing := listing_of(term):
                 read, allowed = listing
                 if not optional or read.source in optional:
                     values[read] = values.get(read, allowed) & allowed
@@ -136,31 +146,33 @@ class Dependencies:
                 yield premises, fact
 
     def _from_term(self, term: Term) -> Iterator[Rule]:
-        is_equality = term.kind == "eq" or (term.kind == "in" and _is_single(term.args[1:]))
+        is_equality = term.kind == "eq" or (term.kind == "in" and is_single_row(term.args[1:]))
         if is_equality:
             left, right = term.args
             yield from [((left,), right), ((right,), left)]
-        elif term.kind == "is" or _is_first(term):
+        elif term.kind == "is" or is_first_rank(term):
             yield (), term.args[0]
         for window in (arg for arg in term.args if isinstance(arg, Window)):
-            yield _rows_of(window.block), window
+            yield rows_of(window.block), window
         if self._generous:
             yield from (((), fact) for fact in self._doubts(term, is_equality))
 
     def _doubts(self, term: Term, is_equality: bool) -> Iterator[Fact]:
         """What a filter may narrow to one value or row, for all that can be told."""
         inner = term.args[0] if term.kind == "not" else term
-        if correlated := _correlated(inner):
+        if correlated := correlated_fields(inner):
             yield from (read.source for read in correlated)
         elif term.kind == "not" and inner.kind in ("is", "eq", "in"):
             # Leaving some values out leaves many.
             return
-        elif listing := _listing(term):
+        elif listing := listing_of(term):
             read, values = listing
             if len(values) == 1 and self._is_text(read):
                 yield read.source
         elif is_equality:
-            yield from (read for arg in term.args if isinstance(arg, Call) for read in _loose(arg))
+            yield from (
+                read for arg in term.args if isinstance(arg, Call) for read in narrowed_fields(arg)
+            )
         elif not self._is_whole_number_range(term):
             yield from (read.source if self._is_text(read) else read for read in term.fields)
 
@@ -191,7 +203,7 @@ class Dependencies:
             if path.target == name:
                 yield from (((other,), source) for other in self._joined_by(path, source))
         if self._generous:
-            naming = self._declared.naming_columns.get(name, ())
+            naming = [*self._declared.naming_columns.get(name, ()), *self._declared.targets[name]]
             yield from (((columns[label],), source) for label in naming if label in columns)
             if not keys:
                 yield (), source
@@ -200,28 +212,25 @@ class Dependencies:
         return all(self._implies(source, condition) for condition in key.conditions)
 
     def _implies(self, source: Source, required: Term) -> bool:
-        listing = _listing(required)
+        listing = listing_of(required)
         reads = [source.columns[r.name] for r in required.fields if r.name in source.columns]
         if listing and reads and reads[0] in self._values:
             return self._values[reads[0]] <= listing[1]
         terms = [term for term, optional in self._conditions if not optional or source in optional]
-        if any(_is_same(required, term, source) for term in terms):
+        if any(is_same(required, term, source) for term in terms):
             return True
-        return self._generous and any(
-            set(reads) & set(term.fields) and not _is_join(term) or self._is_named(reads, term)
-            for term in terms
-        )
+        on_them = (term for term in terms if not set(reads).isdisjoint(term.fields))
+        return self._generous and any(self._may_single_out(term, source) for term in on_them)
 
-    def _is_named(self, reads: list[Field], term: Term) -> bool:
-        """Whether `term` ties one of `reads` to a source that is filtered in turn."""
-        if not _is_join(term) or not set(reads) & set(term.fields):
-            return False
-        others = term.sources - {read.source for read in reads}
+    def _may_single_out(self, term: Term, source: Source) -> bool:
+        """Any filter on a column may. A join may if it leads to rows that are picked in turn."""
+        if not is_join(term):
+            return True
+        references = self._declared.references.references
+        filtered = {s for c in self._conditions if len(c.term.sources) == 1 for s in c.term.sources}
         return any(
-            other.relation
-            or any(c.term.sources == {other} for c in self._conditions)
-            and self._declared.references.references.get(str(other))
-            for other in others
+            not other.table or (other in filtered and other.table.name in references)
+            for other in term.sources - {source}
         )
 
     def _joined_by(self, path: JoinPath, target: Source) -> Iterator[Source]:
@@ -236,7 +245,7 @@ class Dependencies:
         if isinstance(call, Window):
             ranks = ("rownumber", "rank", "denserank") if self._generous else ("rownumber",)
             if call.function.kind in ranks and all(self.knows(known, t) for t in call.partition):
-                return _rows_of(call.block)
+                return rows_of(call.block)
         elif call.kind in ("add", "sub"):
             if any(self.knows(known, arg) for arg in call.args):
                 return call.args
@@ -264,87 +273,7 @@ class Dependencies:
             self._inner[source] = Dependencies(block, self._dataset, generous=self._generous)
         inner, outputs = self._inner[source], [term for _, term in block.outputs]
         inside = inner.closure(compress(outputs, fixed))
-        for grain in (block.grain, _rows_of(block)):
+        for grain in (block.grain, rows_of(block)):
             if grain is not None and all(inner.knows(inside, part) for part in grain):
                 yield source
         yield from compress(source.columns.values(), (inner.knows(inside, t) for t in outputs))
-
-
-def present_sources(block: Block, given: Iterable[Source] = ()) -> set[Source]:
-    """Sources that no outer join has filled with NULLs, in rows where `given` are not."""
-    present = set(given)
-    size = -1
-    while size != len(present):
-        size = len(present)
-        for term, optional in block.conditions:
-            if term.kind in COMPARISONS and (not optional or optional & present):
-                present.update(arg.source for arg in term.args if isinstance(arg, Field))
-    return present
-
-
-def is_like(declared: Term, term: Term) -> bool:
-    """Whether two conditions compare the same columns alike, however a dialect builds a date."""
-    if declared.kind != term.kind:
-        return False
-    sides = [[_shape(arg) for arg in condition.args] for condition in (declared, term)]
-    return sides[0] == sides[1] or (term.kind == "eq" and sides[0] == sides[1][::-1])
-
-
-def _shape(term: Term) -> object:
-    return [read.place for read in term.fields] or term
-
-
-def _is_same(declared: Term, term: Term, source: Source) -> bool:
-    if isinstance(declared, Field):
-        return term is source.columns.get(declared.name)
-    if not isinstance(declared, Call):
-        return declared == term
-    return (declared.kind, len(declared.args)) == (term.kind, len(term.args)) and all(
-        _is_same(one, other, source) for one, other in zip(declared.args, term.args, strict=True)
-    )
-
-
-def _listing(term: Term) -> tuple[Field, frozenset[Value]] | None:
-    """The field and its values, for `a = 1`, `a IN (1, 2)` and `a = 1 OR a = 2`."""
-    if term.kind == "or":
-        parts = [part for part in map(_listing, term.args) if part]
-        if len(parts) == len(term.args) and len({read for read, _ in parts}) == 1:
-            return parts[0][0], frozenset(value for _, values in parts for value in values)
-    elif term.kind in ("eq", "in"):
-        reads = [arg for arg in term.args if isinstance(arg, Field)]
-        values = [arg.value for arg in term.args if isinstance(arg, Constant)]
-        if len(reads) == 1 and len(values) == len(term.args) - 1:
-            return reads[0], frozenset(values)
-    return None
-
-
-def _rows_of(block: Block) -> Sequence[Fact]:
-    return block.sources if block.group is None else block.group
-
-
-def _is_join(term: Term) -> bool:
-    return term.kind == "eq" and all(isinstance(arg, Field) for arg in term.args)
-
-
-def _is_single(members: Sequence[Term]) -> bool:
-    match members:
-        case [Subquery(relation=relation)]:
-            return [block.grain for block in relation.branches] == [()]
-    return False
-
-
-def _is_first(term: Term) -> bool:
-    bound = {"lte": Constant(Decimal(1)), "lt": Constant(Decimal(2))}.get(term.kind)
-    return bound is not None and isinstance(term.args[0], Window) and term.args[1] == bound
-
-
-def _correlated(term: Term) -> list[Field]:
-    """The fields that a test by a subquery reads, as in "no later row exists"."""
-    if term.kind == "exists" or term.kind in ORDERINGS:
-        return [read for arg in term.args if isinstance(arg, Subquery) for read in arg.fields]
-    return []
-
-
-def _loose(call: Call) -> Sequence[Field]:
-    # A month's name may single out a date. A year less one says no more than the year does.
-    return () if call.kind in ("add", "sub") or not call.row_wise else call.fields

@@ -8,8 +8,8 @@ from sqlchord.core.artifacts import GroundedRow, Grounding
 from sqlchord.core.dataset import Dataset
 from sqlchord.core.errors import QueryError, RefusalError
 from sqlchord.core.proof.comparisons import LiteralTest, is_key
+from sqlchord.core.proof.conditions import present_sources
 from sqlchord.core.proof.declared import Declared
-from sqlchord.core.proof.dependencies import present_sources
 from sqlchord.core.proof.findings import Finding, disproved, listed, unknown
 from sqlchord.core.proof.labels import label_matches
 from sqlchord.core.proof.reading import Reading

@@ -1,14 +1,15 @@
 """Claim 4: a join follows a declared key or join path."""
 
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from itertools import product
 
 from networkx.utils import UnionFind
 
 from sqlchord.core.dataset import Dataset
 from sqlchord.core.proof.comparisons import compared_pairs
+from sqlchord.core.proof.conditions import is_like
 from sqlchord.core.proof.declared import Declared, JoinPath
-from sqlchord.core.proof.dependencies import Dependencies, is_like
+from sqlchord.core.proof.dependencies import Dependencies
 from sqlchord.core.proof.findings import Finding, disproved, listed, unknown
 from sqlchord.core.proof.reading import Reading
 from sqlchord.core.proof.terms import (
@@ -33,7 +34,7 @@ def check_joins(reading: Reading, dataset: Dataset) -> Iterator[Finding]:
     for block in reading.whole_blocks():
         if len(block.sources) > 1:
             for path in declared.paths:
-                yield from _check_path(block, path, reading, dataset)
+                yield from _check_path(block, path, reading)
             yield from _check_connection(block, reading, dataset)
 
 
@@ -73,13 +74,18 @@ def _are_tied(one: Place, other: Place, declared: Declared) -> bool:
 
 
 def _are_at_odds(one: Place, other: Place, declared: Declared) -> bool:
-    """Whether a key meets a column that the pack, knowing both tables' joins, does not tie to it."""
+    """Whether a key meets another kind of column, where the pack knows both tables' joins."""
     islands = {declared.island.get(table) for table, _ in (one, other)}
     keys = [place for place in (one, other) if declared.is_identifier(place)]
     if not keys or None in islands or len(islands) > 1:
         return False
-    # A column named like a key is more likely an undeclared foreign key than a slip.
-    return len(keys) == 2 or one[1].lower() != other[1].lower()
+    if len(keys) == 2:
+        return True
+    # More likely an undeclared foreign key than a slip: a column named like the key, or one that
+    # meets the primary key of a table to which its own has no declared tie.
+    is_primary = declared.primary_key(keys[0][0]) == keys[0][1:]
+    is_only_way = is_primary and not declared.kinds(one[0]) & declared.kinds(other[0])
+    return one[1].lower() != other[1].lower() and not is_only_way
 
 
 def _ways(one: str, other: str, dataset: Dataset) -> str:
@@ -106,11 +112,8 @@ def _ways(one: str, other: str, dataset: Dataset) -> str:
     return f"No key ties them; go through other tables, by: {listed(around)}."
 
 
-def _check_path(
-    block: Block, path: JoinPath, reading: Reading, dataset: Dataset
-) -> Iterator[Finding]:
+def _check_path(block: Block, path: JoinPath, reading: Reading) -> Iterator[Finding]:
     """A computed join that is begun and then left off, or finished on the wrong column."""
-    declared = dataset.derived(Declared)
     for source, target in product(_uses(block, path.table), _uses(block, path.target)):
         terms = [term for term, _ in block.conditions if term.sources == {source, target}]
         missing = [part for part in path.conditions if not any(is_like(part, t) for t in terms)]
@@ -158,7 +161,8 @@ def _is_calculated_with(source: Source, reading: Reading) -> bool:
 
 def _check_connection(block: Block, reading: Reading, dataset: Dataset) -> Iterator[Finding]:
     declared = dataset.derived(Declared)
-    by_key, somehow = UnionFind(block.sources), UnionFind(block.sources)
+    by_key: UnionFind[Hashable] = UnionFind(block.sources)
+    somehow: UnionFind[Hashable] = UnionFind(block.sources)
     # Two keys set to one literal are joined as well as if they were set to each other.
     for term, _ in block.conditions:
         tied = [*term.sources, *_shared_literal(term, declared)]
@@ -181,7 +185,7 @@ def _check_connection(block: Block, reading: Reading, dataset: Dataset) -> Itera
 def _is_stored(source: Source) -> bool:
     """False for a list of values, or a function's rows, to which no key could be declared."""
     branches = source.relation.branches if source.relation else []
-    return source.table is not None or any(block.sources for block in branches)
+    return source.table is not None or any(_is_stored(s) for b in branches for s in b.sources)
 
 
 def _shared_literal(term: Term, declared: Declared) -> list[tuple[Place, Term]]:
@@ -211,7 +215,7 @@ def _is_derived(term: Term) -> bool:
 
 
 def _forgotten_joins(
-    block: Block, connected: UnionFind, reading: Reading, dataset: Dataset
+    block: Block, connected: "UnionFind[Hashable]", reading: Reading, dataset: Dataset
 ) -> Iterator[Finding]:
     """Two tables of one FROM clause with a foreign key between them, and nothing in its place."""
     compared = {read for _, *pair in compared_pairs(reading) for t in pair for read in t.fields}

@@ -1,7 +1,6 @@
 """Claim 1: a literal compared with a key is a picked row, a default or a number in the question."""
 
 from collections.abc import Iterator
-from decimal import Decimal
 
 import sqlglot
 

@@ -39,6 +39,8 @@ def label_matches(test: LiteralTest, declared: Declared) -> list[Match]:
     operator = test.comparison.kind
     if operator in ORDERINGS or test.value == "":
         return []
+    # A collation on either side governs the comparison.
+    collated = {arg.kind for arg in test.comparison.args} & {"collate"}
     matches = []
     for origin, via in test.subject.origins:
         if isinstance(origin, Constant):
@@ -48,7 +50,7 @@ def label_matches(test: LiteralTest, declared: Declared) -> list[Match]:
         # As a number, 100 is the stored '0100'.
         if "cast" in via and isinstance(test.value, Decimal):
             return []
-        matches.append(Match(origin.place, operator, str(test.value), via))
+        matches.append(Match(origin.place, operator, str(test.value), via | collated))
     return matches
 
 

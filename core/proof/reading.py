@@ -199,11 +199,13 @@ class _Select(ExpressionReader):
         if kind in ("SEMI", "ANTI") or join.text("method").upper() == "ASOF":
             # Such a join adds at most one row to each row before it.
             block.at_most_one.update(block.sources[sources:])
-        optional, inside = {
+        # Which sources an outer join may fill with NULLs, and which conditions are theirs.
+        sides: dict[str, tuple[list[Source], slice]] = {
             "LEFT": (block.sources[sources:], slice(conditions, None)),
             "RIGHT": (block.sources[:sources], slice(conditions)),
             "FULL": (block.sources, slice(0)),
-        }.get(side, ([], slice(0)))
+        }
+        optional, inside = sides.get(side, ([], slice(0)))
         block.conditions[inside] = [
             Condition(term, before or frozenset(optional))
             for term, before in block.conditions[inside]
