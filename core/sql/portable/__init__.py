@@ -50,9 +50,7 @@ def portable(query: exp.Expr, dialect: str, columns: Sequence[StoredColumn] = ()
 
 
 def _operands(node: exp.Expr) -> list[exp.Expr | None]:
-    names = (
-        ("year", "month", "day") if isinstance(node, exp.DateFromParts) else ("this", "expression")
-    )
+    names = dates.DATE_PARTS if isinstance(node, exp.DateFromParts) else ("this", "expression")
     return [node.args.get(name) for name in names]
 
 
@@ -68,6 +66,6 @@ def _standardize(node: exp.Expr) -> None:
         step = exp.Interval(this=amount, unit=exp.var(node.unit.name))
         node.replace(exp.Paren(this=exp.Add(this=node.this, expression=step)))
     elif isinstance(node, exp.Anonymous) and node.name.upper() == "MAKE_DATE":
-        # sqlglot writes MAKE_DATE for PostgreSQL, but does not read it.
+        # sqlglot does not know this function of PostgreSQL's.
         parts = node.expressions
         node.replace(exp.DateFromParts.from_arg_list(parts) if len(parts) == 3 else node)

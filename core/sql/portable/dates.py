@@ -7,6 +7,8 @@ from sqlglot import exp
 from sqlchord.core.errors import QueryError
 from sqlchord.core.sql.portable.kinds import WHOLE, Kind, is_whole_days, unit_of
 
+DATE_PARTS = ("year", "month", "day")
+
 _STRFTIME = {
     "YEAR": "%Y",
     "MONTH": "%m",
@@ -37,14 +39,19 @@ _STEPS = {
 
 
 def from_parts(node: exp.DateFromParts, kinds: list[Kind | None], dialect: str) -> exp.Expr:
-    parts = [node.args.get(name) for name in ("year", "month", "day")]
-    if dialect == "sqlite" and all(parts):
-        # PRINTF writes NULL as 0, and DATE makes that NULL again.
-        return _call("DATE", _call("PRINTF", "%04d-%02d-%02d", *filter(None, parts)))
+    year, month, day = parts = [node.args.get(name) or exp.null() for name in DATE_PARTS]
+    if dialect == "sqlite":
+        # A missing part makes the text NULL or no date, and DATE gives NULL for both.
+        year = year if isinstance(year, exp.Column | exp.Literal) else exp.cast(year, exp.DType.INT)
+        rest = _call("PRINTF", "-%02d-%02d", month, day)
+        return _call("DATE", exp.DPipe(this=year, expression=rest))
     if dialect == "postgres":
-        for value, kind in zip(parts, kinds, strict=True):
-            if value and kind != Kind.INTEGER:
-                value.replace(exp.cast(value, exp.DType.INT))
+        # MAKE_DATE takes no wider number.
+        narrowed = [
+            value if kind == Kind.INTEGER else exp.cast(value, exp.DType.INT)
+            for value, kind in zip(parts, kinds, strict=True)
+        ]
+        return _call("MAKE_DATE", *narrowed)
     return node
 
 
