@@ -79,7 +79,7 @@ class Funnel:
         ranked = _best_first(fused)
         if size <= MAX_CANDIDATES:
             return list(dict.fromkeys([*named, *ranked, *self.preferred, *range(size)]))
-        limit = min(max(size // 8, MIN_CANDIDATES), MAX_CANDIDATES)
+        limit = min(max(size // 4, MIN_CANDIDATES), MAX_CANDIDATES)
         # A pack may prefer more rows than fit, so those that match go first.
         always = sorted(self.preferred, key=lambda at: -fused[at])[: limit // 2]
         kept = set(_first(chain(named, self.defaults, always, ranked), max(limit, len(named))))

@@ -14,6 +14,9 @@ _THINKING = "think|thinking|reasoning"
 # Some chat templates put the opening tag in the prompt, so a closing tag is enough.
 _CLOSED_THOUGHT = re.compile(rf".*</(?:{_THINKING})>", re.DOTALL | re.IGNORECASE)
 _OPEN_THOUGHT = re.compile(rf"<(?:{_THINKING})>.*", re.DOTALL | re.IGNORECASE)
+_OBJECT_START = re.compile(r"""\{\s*["']?\w+["']?\s*:""")
+# Not strict: models break long SQL over real lines inside a string.
+_DECODER = json.JSONDecoder(strict=False)
 _FENCED = re.compile(r"```(?:[\w-]*[ \t]*\n|sql\s)?(.*?)```", re.DOTALL | re.IGNORECASE)
 
 
@@ -58,19 +61,22 @@ def fenced_blocks(text: str) -> list[str]:
 
 
 def _objects(text: str) -> Iterator[dict[str, Any]]:
-    """Valid JSON is taken as it is; only what is not gets repaired."""
-    start, end = text.find("{"), text.rfind("}")
-    if not 0 <= start < end:
-        return
-    try:
-        value: Any = json.loads(text[start : end + 1], strict=False)
-    except (ValueError, RecursionError):
+    """Each JSON object in `text`. Valid JSON is taken as it is; only what is not gets repaired."""
+    end = 0
+    while start := _OBJECT_START.search(text, end):
         try:
-            value = json_repair.loads(text[start : end + 1])
+            value, end = _DECODER.raw_decode(text, start.start())
         except (ValueError, RecursionError):
-            return
-    values = value if isinstance(value, list) else [value]
-    yield from (item for item in values if isinstance(item, dict))
+            value, end = _repaired(text[start.start() : text.rfind("}") + 1]), len(text)
+        values = value if isinstance(value, list) else [value]
+        yield from (item for item in values if isinstance(item, dict))
+
+
+def _repaired(text: str) -> Any:
+    try:
+        return json_repair.loads(text)
+    except (ValueError, RecursionError):
+        return None
 
 
 def _strict(schema: dict[str, Any], definitions: dict[str, Any]) -> dict[str, Any]:

@@ -26,8 +26,7 @@ def visible_query(pack_sql: str, dataset: Dataset) -> exp.Expr | None:
         ):
             return None
         if isinstance(query, exp.Query):
-            whole = expand_ctes(query, dataset, date.min)
-            list(dataset.select(whole.limit(0)))
+            dataset.require_permitted(expand_ctes(query, dataset, date.min))
     except (UnknownLabelError, RefusalError):
         return None
     return query

@@ -138,7 +138,7 @@ def _entities(linked: Linked, dataset: Dataset) -> Iterator[str]:
         found = [(c.id, c.label, c.description) for c in link.namesakes] or [
             (link.id, link.label, _traits(link.table, link.id, dataset))
         ]
-        yield f"{said} has several candidates:" if link.namesakes else f"{said} was matched to:"
+        yield f"{said} has these candidates:" if link.namesakes else f"{said} was matched to:"
         for row, label, description in found:
             about = f"; {description}" if description else ""
             yield f"- {key} = {exp.convert(row).sql()} ({one_line(label + about)})"

@@ -14,7 +14,7 @@ from sqlchord.core.stages.results import check_result, holds_no_value, holds_not
 from sqlchord.core.warehouse.rows import Rows
 
 # No other wording of the query would be allowed, so these are never sent back for mending.
-_FINAL_RULES = frozenset({"read_only", "denied_table", "denied_column"})
+_FINAL_RULES = frozenset({"read_only", "deny_tables", "deny_columns"})
 # These are slips in the SQL, not matters of policy.
 _SLIP_RULES = frozenset({"syntax", "one_query", "unknown_table", "unknown_column"})
 
@@ -25,6 +25,9 @@ def execute(question: Question, generation: Generation, dataset: Dataset) -> Exe
     claims: list[Claim] = []
     try:
         query = complete_query(generation.sql, question, dataset)
+        # Before the proof, which would have a denied query mended rather than refused.
+        if dataset.role:
+            dataset.require_permitted(query)
         # A verified query was written by the pack's owner: nothing in it was generated.
         if generation.route != "verified":
             claims = prove(query, generation.grounding, dataset)

@@ -82,9 +82,8 @@ def _from_reply(reply: SqlReply, linked: Linked, dataset: Dataset) -> Generation
     settled = []
     for link in links:
         if link.namesakes:
-            singled_out = reply.singled_out and _is_described(link, linked)
             try:
-                chosen = choose_namesake(query, link, singled_out, linked.question, dataset)
+                chosen = choose_namesake(query, link, reply.singled_out, linked, dataset)
             except (QueryError, RefusalError) as error:
                 verdict = ask_which([link])
                 return Generation(route="model", sql=reply.sql, verdict=verdict, fault=str(error))
@@ -126,14 +125,6 @@ def _verdict(reply: SqlReply, links: list[Link], dataset: Dataset) -> Verdict:
         # The model saw only the role's view, so it cannot tell what is denied from what is absent.
         message += f" This was judged on what the role {dataset.role} may see."
     return Verdict(status=Status.UNANSWERABLE, message=message)
-
-
-def _is_described(link: Link, linked: Linked) -> bool:
-    """A model may choose among namesakes only where there is something to choose by."""
-    mentions = (mention for mention in linked.lookup.mentions if mention.text == link.mention)
-    labels = {choice.label.casefold() for choice in link.namesakes}
-    in_full = link.mention in linked.lookup.full_names and len(labels) == len(link.namesakes)
-    return in_full or any(mention.description for mention in mentions)
 
 
 def _other_rows(reply: SqlReply, dataset: Dataset) -> Iterator[GroundedRow]:

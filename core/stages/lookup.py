@@ -12,6 +12,8 @@ from sqlchord.core.grounding.funnel import MAX_CANDIDATES, Funnel, read_funnels
 from sqlchord.core.language.spans import Mention, Spans
 from sqlchord.core.models.chat import MODEL_FAILURES, ChatModel
 from sqlchord.core.models.choose_rows import RowChoice, RowsReply, choose_rows
+from sqlchord.core.stages.topic import topic_of
+from sqlchord.core.vectors.search import without_search
 
 _BY_FORMAL_NAME = 12
 
@@ -22,12 +24,12 @@ def look_up(question: Question, spans: Spans, dataset: Dataset, model: ChatModel
         Candidate(table=row.table, column=row.column, id=row.id, label=row.label)
         for row in spans.rows
     ]
-    warning = None
+    topic, warning = topic_of(question, spans, dataset), None
     try:
-        shortlists = _shortlists(funnels, spans, embed=True)
+        shortlists = _shortlists(funnels, topic, spans, embed=True)
     except UnavailableError as error:
-        shortlists = _shortlists(funnels, spans, embed=False)
-        warning = f"Went on without embeddings. {error}"
+        shortlists = _shortlists(funnels, topic, spans, embed=False)
+        warning = without_search(error)
     offered = (funnels[name].candidates[at] for name, rows in shortlists.items() for at in rows)
     lookup = Lookup(
         spans=spans,
@@ -47,9 +49,11 @@ def look_up(question: Question, spans: Spans, dataset: Dataset, model: ChatModel
     return _with_choices(lookup, reply, dataset).model_copy(update={"calls": calls})
 
 
-def _shortlists(funnels: dict[str, Funnel], spans: Spans, *, embed: bool) -> dict[str, list[int]]:
+def _shortlists(
+    funnels: dict[str, Funnel], topic: str, spans: Spans, *, embed: bool
+) -> dict[str, list[int]]:
     return {
-        name: funnel.shortlist(spans.masked, funnel.places_of(spans.rows), embed=embed)
+        name: funnel.shortlist(topic, funnel.places_of(spans.rows), embed=embed)
         for name, funnel in funnels.items()
     }
 

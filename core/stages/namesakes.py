@@ -2,8 +2,8 @@
 
 from sqlglot import exp
 
-from sqlchord.core.answers import Choice, Question, Status
-from sqlchord.core.artifacts import Link, Verdict
+from sqlchord.core.answers import Choice, Status
+from sqlchord.core.artifacts import Link, Linked, Verdict
 from sqlchord.core.dataset import Dataset
 from sqlchord.core.stages.key_use import finds_data, key_literals, with_key
 
@@ -12,26 +12,36 @@ MAX_TRIALS = 8
 
 
 def choose_namesake(
-    query: exp.Query, link: Link, singled_out: bool, question: Question, dataset: Dataset
+    query: exp.Query, link: Link, singled_out: bool, linked: Linked, dataset: Dataset
 ) -> tuple[exp.Query, Link] | None:
     """The query and link for the one namesake that is meant, or None if the asker must say."""
     used = [each for each in link.namesakes if key_literals(query, link.table, each.id, dataset)]
     if len(used) != 1:
         return None
-    if singled_out:
-        return query, _settled(link, used[0], "the namesake that the question describes")
-    if len(link.namesakes) > MAX_TRIALS:
+    described = any(m.description for m in linked.lookup.mentions if m.text == link.mention)
+    doubtful = len(link.namesakes) == 1
+    # A model may choose only where there is something to choose by.
+    if singled_out and (described or doubtful or _names_differ(link, linked)):
+        return query, _settled(link, used[0], "the model's choice among the matches")
+    # Having data does not make an entity the one that was described, or a weak match a sure one.
+    if described or doubtful or len(link.namesakes) > MAX_TRIALS:
         return None
     trials = {c: with_key(query, link.table, used[0].id, c.id, dataset) for c in link.namesakes}
-    with_data = [each for each, trial in trials.items() if finds_data(trial, question, dataset)]
+    with_data = [c for c, trial in trials.items() if finds_data(trial, linked.question, dataset)]
     if len(with_data) != 1:
         return None
     return trials[with_data[0]], _settled(link, with_data[0], "the only namesake with such data")
 
 
+def _names_differ(link: Link, linked: Linked) -> bool:
+    """Whether the full form that the model gave the mention can tell the namesakes apart."""
+    labels = {choice.label.casefold() for choice in link.namesakes}
+    return link.mention in linked.lookup.full_names and len(labels) == len(link.namesakes)
+
+
 def ask_which(links: list[Link], reason: str | None = None) -> Verdict:
     names = " and ".join(f'"{link.mention}"' for link in links)
-    reason = reason or f"{names} may mean several of those listed."
+    reason = reason or f"It is not certain which of those listed {names} means, if any."
     return Verdict(
         status=Status.NEEDS_CLARIFICATION,
         message=f"{reason} Say more about the one that you mean, or pin its id.",

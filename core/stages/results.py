@@ -84,7 +84,7 @@ def _is_naming(column: str) -> bool:
 def _shown(column: str, cell: Cell) -> str:
     if isinstance(cell, float):
         # Two decimals would turn a rate or a small ratio into another number.
-        return f"{cell:,.2f}".removesuffix(".00") if abs(cell) >= 10 else f"{cell:.5g}"
+        return f"{cell:,.2f}".rstrip("0").rstrip(".") if abs(cell) >= 10 else f"{cell:.5g}"
     if type(cell) is int and not _is_naming(column) and abs(cell) >= 10_000:
         return f"{cell:,}"
     text = "none" if cell is None else " ".join(str(cell).split())

@@ -15,7 +15,8 @@ from sqlchord.core.models.briefing import redacted
 from sqlchord.core.models.visible import holds_row, visible_query
 from sqlchord.core.packs.bank import ENTITY_SLOT
 from sqlchord.core.sql.ctes import bind_as_of
-from sqlchord.core.vectors.search import Corpus
+from sqlchord.core.stages.topic import topic_of
+from sqlchord.core.vectors.search import Corpus, without_search
 
 EXAMPLES = 3
 
@@ -71,9 +72,9 @@ def retrieve(question: Question, spans: Spans, dataset: Dataset) -> Retrieval:
     at = None if question.pins else bank.places.get(_normalized(question.text))
     verified = None if at is None else bank.example(at, 1, question.as_of)
     try:
-        hits = bank.corpus.nearest(spans.masked, EXAMPLES)
+        hits = bank.corpus.nearest(topic_of(question, spans, dataset), EXAMPLES)
     except UnavailableError as error:
-        return Retrieval(verified=verified, warning=f"Went on without embeddings. {error}")
+        return Retrieval(verified=verified, warning=without_search(error))
     examples = [bank.example(*hit, question.as_of) for hit in hits]
     return Retrieval(examples=examples, verified=verified)
 

@@ -13,7 +13,8 @@ from sqlchord.core.models.link_columns import link_columns
 from sqlchord.core.models.settings import model_settings
 from sqlchord.core.schema_linking.link import link_tables
 from sqlchord.core.sql.ctes import tables_read
-from sqlchord.core.vectors.search import Corpus
+from sqlchord.core.stages.topic import topic_of
+from sqlchord.core.vectors.search import Corpus, without_search
 
 _NEAREST_TABLES = 3
 
@@ -35,10 +36,11 @@ def link_schema(
     if len(links.tables) < len(schema.tables):
         anchors += _example_tables(retrieval, dataset)
         try:
-            hits = dataset.derived(_table_corpus).nearest(lookup.spans.masked, _NEAREST_TABLES)
+            topic = topic_of(question, lookup.spans, dataset)
+            hits = dataset.derived(_table_corpus).nearest(topic, _NEAREST_TABLES)
             anchors += [list(schema.tables)[at] for at, _ in hits]
         except UnavailableError as error:
-            warning = f"Went on without embeddings. {error}"
+            warning = without_search(error)
         links = link_tables(question.text, anchors, schema, budget)
     links = links.model_copy(update={"warning": warning})
     if model is None or lookup.failure:

@@ -9,10 +9,13 @@ from pathlib import Path
 
 from sqlchord.configs.model_settings import ModelSettings
 from sqlchord.core.dataset import Dataset
-from sqlchord.core.errors import missing_extra
+from sqlchord.core.errors import UnavailableError, missing_extra
 from sqlchord.core.models.settings import model_settings
 from sqlchord.core.vectors.embedders import Embedder, Vectors, embedder_for
 from sqlchord.core.vectors.store import Hit, MemoryStore, Shelf, VectorStore
+
+# A cache alone would let two threads each make their own.
+_opening = threading.Lock()
 
 
 class Corpus:
@@ -28,15 +31,21 @@ class Corpus:
         if not self._texts:
             return []
         settings, pack = model_settings(), self._dataset.pack
-        embedder = embedder_for(settings)
+        with _opening:
+            embedder = embedder_for(settings)
+            store = _store_for(settings, self._dataset.home)
+            vector = _question_vector(embedder, question)
         shelf = Shelf(
             collection=f"Sqlchord_{_digest(pack.name, pack.version, embedder.identity)}",
             name=_digest(embedder.identity, self._digest),
             size=len(self._texts),
         )
-        vector = _question_vector(embedder, question).get()
-        store = _store_for(settings, self._dataset.home)
-        return store.nearest(shelf, vector, limit, lambda: embedder.embed(self._texts))
+        return store.nearest(shelf, vector.get(), limit, lambda: embedder.embed(self._texts))
+
+
+def without_search(error: UnavailableError) -> str:
+    """The warning of a stage that went on. All stages word it alike, so it is shown once."""
+    return f"Went on without examples, matching by spelling alone. {error}"
 
 
 class _QuestionVector:

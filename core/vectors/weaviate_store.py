@@ -1,7 +1,9 @@
 """Weaviate as the vector store. The vectors are ours; the server needs no modules."""
 
+import socket
 import threading
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache
 
 import weaviate
@@ -11,7 +13,7 @@ from weaviate.classes.data import DataObject
 from weaviate.classes.init import AdditionalConfig, Auth, Timeout
 from weaviate.classes.query import Filter, MetadataQuery
 from weaviate.collections import Collection
-from weaviate.exceptions import UnexpectedStatusCodeError, WeaviateBaseError
+from weaviate.exceptions import UnexpectedStatusCodeError, WeaviateBaseError, WeaviateQueryError
 from weaviate.util import generate_uuid5
 
 from sqlchord.core.errors import UnavailableError
@@ -24,22 +26,28 @@ _BATCH = 200
 
 class WeaviateStore:
     def __init__(self, url: HttpUrl, grpc_url: HttpUrl | None, key: SecretStr | None) -> None:
-        self._url, self._grpc_url, self._key = url, grpc_url, key
+        self._url, self._key = url, key
+        self._grpc_host = str((grpc_url or url).host)
+        self._grpc_port = grpc_url.port if grpc_url and grpc_url.port else _GRPC_PORT
+        self._grpc_secure = (grpc_url or url).scheme == "https"
         self._client: weaviate.WeaviateClient | None = None
-        self._filled: set[Shelf] = set()
+        self._filled: dict[Shelf, Collection] = {}
         self._lock = threading.Lock()
 
     def nearest(
         self, shelf: Shelf, vector: Vectors, limit: int, embed_shelf: Callable[[], Vectors]
     ) -> list[Hit]:
+        self._check_listening()
         try:
-            hits = self._search(shelf, vector, limit, embed_shelf)
+            hits = []
+            if shelf in self._filled:
+                with suppress(WeaviateQueryError):
+                    hits = self._search(shelf, vector, limit)
+            # Either this is the first search, or the server has lost what it held.
             if not hits:
-                # The server has lost what it held, and the shelf is filled again.
-                self._filled.discard(shelf)
-                hits = self._search(shelf, vector, limit, embed_shelf)
+                self._prepare(shelf, embed_shelf)
+                hits = self._search(shelf, vector, limit)
         except WeaviateBaseError as error:
-            self._filled.discard(shelf)
             raise self._unavailable(f"failed ({type(error).__name__})") from None
         return sorted(hits, key=lambda hit: (-hit.similarity, hit.position))
 
@@ -47,17 +55,23 @@ class WeaviateStore:
         if self._client:
             self._client.close()
 
-    def _search(
-        self, shelf: Shelf, vector: Vectors, limit: int, embed_shelf: Callable[[], Vectors]
-    ) -> list[Hit]:
+    def _check_listening(self) -> None:
+        # Left to itself, the client retries a closed gRPC port for a minute, on every search.
+        try:
+            socket.create_connection((self._grpc_host, self._grpc_port), timeout=2).close()
+        except OSError:
+            raise self._unavailable(f"takes no gRPC on port {self._grpc_port}") from None
+
+    def _prepare(self, shelf: Shelf, embed_shelf: Callable[[], Vectors]) -> None:
         with self._lock:
             self._client = self._client or self._connect()
+            _create(self._client, shelf.collection)
             collection = self._client.collections.use(shelf.collection)
-            if shelf not in self._filled:
-                _create(self._client, shelf.collection)
-                self._fill(collection, shelf, embed_shelf)
-                self._filled.add(shelf)
-        found = collection.query.near_vector(
+            self._fill(collection, shelf, embed_shelf)
+            self._filled[shelf] = collection
+
+    def _search(self, shelf: Shelf, vector: Vectors, limit: int) -> list[Hit]:
+        found = self._filled[shelf].query.near_vector(
             vector.tolist(),
             limit=limit,
             filters=Filter.by_property("shelf").equal(shelf.name),
@@ -70,14 +84,14 @@ class WeaviateStore:
         ]
 
     def _connect(self) -> weaviate.WeaviateClient:
-        url, grpc = self._url, self._grpc_url
+        url = self._url
         return weaviate.connect_to_custom(
             http_host=str(url.host),
             http_port=url.port or 80,
             http_secure=url.scheme == "https",
-            grpc_host=str((grpc or url).host),
-            grpc_port=grpc.port if grpc and grpc.port else _GRPC_PORT,
-            grpc_secure=(grpc or url).scheme == "https",
+            grpc_host=self._grpc_host,
+            grpc_port=self._grpc_port,
+            grpc_secure=self._grpc_secure,
             auth_credentials=Auth.api_key(self._key.get_secret_value()) if self._key else None,
             additional_config=AdditionalConfig(timeout=Timeout(init=2, query=10, insert=60)),
             # Among those checks is a request to PyPI for the client's newest version.
