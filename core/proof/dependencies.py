@@ -205,8 +205,14 @@ class Dependencies:
         if self._generous:
             naming = [*self._declared.naming_columns.get(name, ()), *self._declared.targets[name]]
             yield from (((columns[label],), source) for label in naming if label in columns)
-            if not keys:
+            if not keys or self._has_a_valid_period(source):
                 yield (), source
+
+    def _has_a_valid_period(self, source: Source) -> bool:
+        """Whether two of its dates are tested, as a row's first and last days of validity are."""
+        tested = {read for term, _ in self._conditions if term.kind != "eq" for read in term.fields}
+        own = [read.place for read in tested if read.source is source and read.place]
+        return sum(self._declared.family(place) == "date" for place in own) > 1
 
     def _meets(self, source: Source, key: Uniqueness) -> bool:
         return all(self._implies(source, condition) for condition in key.conditions)
