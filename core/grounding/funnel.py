@@ -129,7 +129,8 @@ class _WordIndex:
             for known, likeness in self._spellings(term):
                 trust[known] = max(trust.get(known, 0), likeness)
         scores = np.zeros(self._size)
-        for term in trust.keys() & self._postings.keys():
+        # In order, because the last digits of a sum of floats depend on it.
+        for term in sorted(trust.keys() & self._postings.keys()):
             places, weights = self._postings[term]
             scores[places] += trust[term] * weights
         return scores
@@ -154,7 +155,7 @@ def _meaning(row: Row) -> str:
 
 def _best_first(scores: Scores) -> list[int]:
     places = np.flatnonzero(scores)
-    best: list[int] = places[np.argsort(-scores[places].round(9), kind="stable")].tolist()
+    best: list[int] = places[np.argsort(-scores[places], kind="stable")].tolist()
     return best
 
 

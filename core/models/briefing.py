@@ -11,7 +11,7 @@ from sqlglot import exp
 from sqlchord.core.answers import Question
 from sqlchord.core.artifacts import Example
 from sqlchord.core.dataset import Dataset
-from sqlchord.core.language.spans import Spans
+from sqlchord.core.language.spans import ResolvedDates, Spans
 from sqlchord.core.models.chat import Messages
 from sqlchord.core.models.visible import hidden_names, visible_query
 from sqlchord.core.schema_linking.describe import describe_schema
@@ -83,21 +83,23 @@ def ready_ctes(dataset: Dataset) -> dict[str, ReadyCte]:
 
 def examples_section(examples: Iterable[Example]) -> str:
     texts = (
-        "\n".join(filter(None, [f"Question: {e.question}", one_line(e.reasoning), e.sql, " "]))
-        for e in examples
+        "\n".join(filter(None, [f"Question: {each.question}", one_line(each.reasoning), each.sql]))
+        for each in examples
     )
-    return section("Worked examples of other questions", (text.rstrip(" ") for text in texts))
+    return section("Worked examples of other questions", ["\n\n".join(texts)])
 
 
 def question_sections(question: Question, spans: Spans) -> list[str]:
-    dates = (
-        f'- "{when.words}": {when.meaning}'
-        + (f" ({when.start or 'open'} to {when.end or 'open'})" if when.start or when.end else "")
-        for when in spans.dates
-    )
+    dates = (f'- "{when.words}": {_with_range(when)}' for when in spans.dates)
     numbers = (f'- "{number.words}": {number.value:f}' for number in spans.numbers)
     return [
         section("Dates, as a parser read them; the house rules come first", dates),
         section("Numbers, in whole units; scale them to the column's unit", numbers),
         section(f"Question, asked on {question.as_of:%A} {question.as_of}", [question.text]),
     ]
+
+
+def _with_range(when: ResolvedDates) -> str:
+    if all(str(day) in when.meaning for day in (when.start, when.end) if day):
+        return when.meaning
+    return f"{when.meaning} ({when.start or 'open'} to {when.end or 'open'})"

@@ -1,11 +1,11 @@
 """The model half of lookup: reference tables, their rows, and the entities mentioned."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 from sqlchord.core.answers import Question
 from sqlchord.core.artifacts import ModelCall
 from sqlchord.core.dataset import Dataset
-from sqlchord.core.grounding.funnel import Funnel, read_funnels
+from sqlchord.core.grounding.funnel import read_funnels
 from sqlchord.core.language.spans import Spans
 from sqlchord.core.models.briefing import (
     instructions,
@@ -16,12 +16,11 @@ from sqlchord.core.models.briefing import (
     section,
 )
 from sqlchord.core.models.chat import ChatModel
+from sqlchord.core.models.listings import listing, named_sets
 from sqlchord.core.models.replies import Reply
 
 # A table this small is shown whole: no search finds "the Nordics" among countries, a model does.
 _WHOLE_ROWS = 300
-_NOTE_CHARACTERS = 160
-_OTHER_NAMES = 3
 _SAMPLE_ROWS = 5
 
 
@@ -69,11 +68,13 @@ def choose_rows(
         chosen = _choose_tables(question, spans, dataset, model, calls)
         listings = dict(_within(budget, chosen, listings, shortlists, dataset))
         whole = set()
+    matches = (f'- "{r.words}": {r.table} {r.id} ({one_line(r.label)})' for r in spans.rows)
     messages = prompt(
         [
             instructions("rows"),
             rules_section(dataset),
             _entity_tables(dataset),
+            section("Words that stand for several rows", named_sets(dataset)),
             section("Reference tables", (listings[name] for name in listings if name in whole)),
         ],
         [
@@ -81,42 +82,11 @@ def choose_rows(
                 "Reference rows nearest to the question",
                 (text for name, text in listings.items() if name not in whole),
             ),
-            section("Matches by spelling, which may be wrong or incomplete", _matches(spans)),
+            section("Matches by spelling, which may be wrong or incomplete", matches),
             section("Question", [question.text]),
         ],
     )
     return model.ask("lookup", messages, RowsReply, calls)
-
-
-def listing(funnel: Funnel, places: Iterable[int], dataset: Dataset) -> str:
-    lines = [row_line(funnel, at) for at in places]
-    part = "" if len(lines) == len(funnel.rows) else f" ({len(lines)} of {len(funnel.rows):,})"
-    kind = "stored values" if funnel.holds_values else f"{funnel.column}: label"
-    heading = f"## {funnel.name}{part} [{kind}] {one_line(redacted(funnel.description, dataset))}"
-    return "\n".join([heading.rstrip(), *lines, ""])
-
-
-def row_line(funnel: Funnel, at: int) -> str:
-    row = funnel.rows[at]
-    if funnel.holds_values:
-        return one_line(row.label)
-    others = [
-        name
-        for name in dict.fromkeys((*row.codes, *row.names))
-        if not _spelt_alike(name, row.label)
-    ]
-    note = one_line(row.notes)
-    parts = [
-        f"{row.id}: {one_line(row.label)}",
-        f"({one_line(', '.join(others[:_OTHER_NAMES]))})" if others else "",
-        "[preferred]" if row.preferred else "",
-        f"-- {note[:_NOTE_CHARACTERS]}{'…' * (len(note) > _NOTE_CHARACTERS)}" if note else "",
-    ]
-    return " ".join(filter(None, parts))
-
-
-def _spelt_alike(name: str, label: str) -> bool:
-    return [*filter(str.isalnum, name.casefold())] == [*filter(str.isalnum, label.casefold())]
 
 
 def _choose_tables(
@@ -165,10 +135,3 @@ def _entity_tables(dataset: Dataset) -> str:
         if table in dataset.schema.tables
     ]
     return section("Entity tables", lines or ["There are none, so leave `mentions` empty."])
-
-
-def _matches(spans: Spans) -> Iterator[str]:
-    for row in spans.rows:
-        yield f'- "{row.words}": {row.table} {row.id} ({one_line(row.label)})'
-    for mention in spans.mentions:
-        yield f'- "{mention.text}": a name in {mention.table}'

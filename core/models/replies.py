@@ -74,9 +74,11 @@ def _objects(text: str) -> Iterator[dict[str, Any]]:
 
 def _repaired(text: str) -> Any:
     try:
-        return json_repair.loads(text)
+        value = json_repair.loads(text)
     except (ValueError, RecursionError):
         return None
+    # An odd key is the rest of a string that the repair cut short, such as a query's WHERE.
+    return value if not isinstance(value, dict) or all(map(str.isidentifier, value)) else None
 
 
 def _strict(schema: dict[str, Any], definitions: dict[str, Any]) -> dict[str, Any]:

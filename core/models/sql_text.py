@@ -5,6 +5,7 @@ import re
 from sqlchord.core.errors import RefusalError
 from sqlchord.core.guard.parse import parse_query
 from sqlchord.core.models.replies import ReplyError, fenced_blocks
+from sqlchord.core.sql.ctes import tables_read
 
 _COMMENTS = r"(?:\s|--[^\n]*\n|/\*[^*]*\*/)*"
 _QUERY = r"(?:\(\s*)*(?:SELECT\b|WITH\s+(?:RECURSIVE\s+)?\S+\s*(?:\([^)]*\)\s*)?AS\b)"
@@ -15,6 +16,7 @@ _WRITE = (
 _STARTS_AS_SQL = re.compile(rf"{_COMMENTS}(?:{_QUERY}|{_WRITE})", re.IGNORECASE)
 # In prose, only capitals tell a statement from a sentence such as "select the newest year".
 _SQL_AMONG_PROSE = re.compile(rf"(?:^|(?<=:))[ \t]*(?:{_QUERY}|{_WRITE})", re.MULTILINE)
+_SEVERAL = "it holds several SQL statements, or text after the query; give one query"
 
 
 def bare_sql(text: str, dialect: str) -> str:
@@ -27,8 +29,9 @@ def bare_sql(text: str, dialect: str) -> str:
     statements = list(dict.fromkeys(filter(None, map(_statement, blocks or [text]))))
     if not statements:
         raise ReplyError("it holds no SQL query")
-    if len(statements) > 1 or _is_several(statements[0], dialect):
-        raise ReplyError("it holds several SQL statements, or text after the query; give one query")
+    if len(statements) > 1:
+        raise ReplyError(_SEVERAL)
+    _check_is_one_read(statements[0], dialect)
     return statements[0]
 
 
@@ -41,9 +44,13 @@ def _statement(text: str) -> str | None:
     return text[start.start() :].strip() if start else None
 
 
-def _is_several(sql: str, dialect: str) -> bool:
+def _check_is_one_read(sql: str, dialect: str) -> None:
     try:
-        parse_query(sql, dialect)
+        query = parse_query(sql, dialect)
     except RefusalError as refusal:
-        return refusal.rule == "one_query"
-    return False
+        if refusal.rule == "one_query":
+            raise ReplyError(_SEVERAL) from None
+        return
+    if not any(tables_read(query)):
+        # Its rows would be the model's own words or numbers, shown as the warehouse's.
+        raise ReplyError("its query reads no table; if none has the answer, say unanswerable")

@@ -9,7 +9,8 @@ from sqlchord.core.answers import Key
 from sqlchord.core.artifacts import Linked, ModelCall
 from sqlchord.core.dataset import Dataset
 from sqlchord.core.grounding.catalog import permitted
-from sqlchord.core.grounding.funnel import read_funnels
+from sqlchord.core.grounding.coverage import rows_with_data
+from sqlchord.core.grounding.funnel import MAX_CANDIDATES, Funnel, read_funnels
 from sqlchord.core.models.briefing import (
     examples_section,
     instructions,
@@ -21,7 +22,7 @@ from sqlchord.core.models.briefing import (
     section,
 )
 from sqlchord.core.models.chat import ChatModel, Messages
-from sqlchord.core.models.choose_rows import listing
+from sqlchord.core.models.listings import listing
 from sqlchord.core.models.replies import Reply, ReplyError
 from sqlchord.core.models.sql_text import bare_sql
 
@@ -33,7 +34,7 @@ _DIALECTS = {
 }
 # How many rows are offered besides the chosen ones: of a table that the question is about, and
 # of any other.
-_RIVALS = 30
+_RIVALS = 40
 _BYSTANDERS = 12
 
 
@@ -116,18 +117,32 @@ def _prompt(linked: Linked, dataset: Dataset) -> Messages:
 
 
 def _rows(linked: Linked, dataset: Dataset) -> tuple[list[str], list[str]]:
-    lookup = linked.lookup
+    """The chosen rows, and enough of the others that a poor pick can be mended."""
     chosen, others = [], []
     for funnel in dataset.derived(read_funnels).values():
-        picked = funnel.places_of(lookup.picked)
+        picked = funnel.places_of(linked.lookup.picked)
+        in_question = bool(picked or funnel.preferred)
+        barren = _without_data(funnel, linked, dataset) if in_question else set()
         if granted := list(dict.fromkeys([*picked, *funnel.defaults])):
-            chosen.append(listing(funnel, granted, dataset))
-        if funnel.table in linked.schema_links.tables:
-            count = _RIVALS if picked or funnel.preferred else _BYSTANDERS
-            ranked = [at for at in funnel.places_of(lookup.candidates) if at not in granted]
-            rivals = [at for n, at in enumerate(ranked) if n < count or funnel.rows[at].preferred]
-            others += [listing(funnel, rivals, dataset)] if rivals else []
+            chosen.append(listing(funnel, granted, dataset, barren))
+        ranked = [at for at in funnel.places_of(linked.lookup.candidates) if at not in granted]
+        shown = {*ranked[:_BYSTANDERS], *funnel.preferred}
+        if in_question:
+            shown.update([at for at in ranked if at not in barren][:_RIVALS])
+        if ranked and (picked or funnel.table in linked.schema_links.tables):
+            others.append(listing(funnel, (at for at in ranked if at in shown), dataset, barren))
     return chosen, others
+
+
+def _without_data(funnel: Funnel, linked: Linked, dataset: Dataset) -> set[int]:
+    links = linked.entities.links
+    tables = {link.table for link in links}
+    if funnel.holds_values or len(funnel.rows) <= MAX_CANDIDATES or len(tables) != 1:
+        return set()
+    keys = [key for link in links for key in [each.id for each in link.namesakes] or [link.id]]
+    used = rows_with_data(funnel.table, tables.pop(), keys, dataset, linked.question.id)
+    rows = enumerate(funnel.rows)
+    return set() if used is None else {at for at, row in rows if str(row.id) not in used}
 
 
 def _entities(linked: Linked, dataset: Dataset) -> Iterator[str]:

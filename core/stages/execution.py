@@ -51,7 +51,11 @@ def execute(question: Question, generation: Generation, dataset: Dataset) -> Exe
         columns=result.columns,
         rows=result.rows,
         truncated=result.truncated,
-        readings=[*(Reading(kind="unproved", meaning=d) for d in unknown), *check_result(result)],
+        readings=[
+            *result.readings,
+            *(Reading(kind="unproved", meaning=d) for d in unknown),
+            *check_result(result),
+        ],
         summary=None if cause else summarize(result),
         verdict=Verdict(status=Status.UNANSWERABLE, message=cause) if cause else None,
         fault=_unused_rows(generation) if holds_nothing(result.rows) else None,

@@ -64,12 +64,18 @@ def _range(result: Rows, measures: list[int]) -> str:
     naming = [place for place in range(len(columns)) if place not in measures][:2]
 
     def describe(row: Sequence[Cell]) -> str:
-        names = " ".join(_shown(columns[place], row[place]) for place in naming)
+        names = ", ".join(_named(columns[place], row[place]) for place in naming)
         return _shown(columns[at], row[at]) + (f" ({names})" if names else "")
 
     valued = (row for row in result.rows if row[at] is not None)
     ranked = sorted(valued, key=lambda row: float(row[at] or 0))
     return f"{_words(columns[at])} ranges from {describe(ranked[0])} to {describe(ranked[-1])}"
+
+
+def _named(column: str, cell: Cell) -> str:
+    """A bare number does not say what it is, as a name or a date does."""
+    shown = _shown(column, cell)
+    return shown if isinstance(cell, str) else f"{_words(column)} {shown}"
 
 
 def _is_measure(name: str, at: int, rows: Sequence[Sequence[Cell]]) -> bool:

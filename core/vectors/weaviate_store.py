@@ -5,6 +5,7 @@ import threading
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
+from typing import Any
 
 import weaviate
 from pydantic import HttpUrl, SecretStr
@@ -105,7 +106,7 @@ class WeaviateStore:
         if collection.aggregate.over_all(filters=on_shelf).total_count == shelf.size:
             return
         # Ids are repeatable, so workers that fill one shelf at once write the same objects.
-        objects = [
+        objects: list[DataObject[Any, Any]] = [
             DataObject(
                 properties={"shelf": shelf.name, "position": position},
                 uuid=generate_uuid5(f"{shelf.name}/{position}"),

@@ -71,7 +71,7 @@ def test_the_sql_prompt_holds_all_that_was_grounded(ask, model):
         "past_tonnes(harvest_id, grower_id, fruit_id, tonnes)",
         "TABLE subsidy",
         f"grower_id = {BRAMBLE} (Bramblecote Farm; Ashwick)",
-        f"{QUINCE}: Quince",
+        f"{QUINCE}: Quince (golden pome)\n",
         f"{PEAR}: Pear [preferred]",
         "has O'Dell Orchards picked?",
         "2023-01-01 to 2023-12-31",
@@ -151,6 +151,7 @@ def test_a_poor_pick_is_mended_without_a_reflection(ask, model):
     model.says(rows=choice([MEDLAR]), sql=mended)
     answer = ask("weight of hedgerow crop gathered by Bramblecote Farm")
     assert (answer.rows, answer.usage.model_calls) == ([[7.0]], 3)
+    assert f"{MEDLAR}: Medlar [no data for the linked entities]" in model.prompts["sql"][0]
     assert "Wild Pear" in meanings(answer)
     assert "Medlar" not in meanings(answer)
 
@@ -229,6 +230,12 @@ def test_bare_sql_is_taken_and_prose_never_is(ask, model):
     assert "holds no SQL query" in model.prompts["sql"][-1]
 
 
+def test_a_repair_of_json_never_cuts_a_query_short(ask, model):
+    broken = f'{{"outcome": "query", "sql": "{kilos()} "\n "AND kilos > 36", "message": null}}'
+    model.says(sql=[broken, query(f"{kilos()} AND kilos > 36")])
+    assert ask(QUESTION).rows == [[40.0]]
+
+
 @pytest.mark.parametrize(("kind", "requests"), [("rows", 1), ("schema", 2), ("sql", 3)])
 def test_a_rejected_request_ends_the_question_and_is_audited(ask, model, kind, requests):
     model.says(**{kind: error(400, "no reply yet")})
@@ -281,6 +288,13 @@ def test_the_model_cannot_guess_among_namesakes(ask, model, reply):
     assert all(town in model.prompts["sql"][0] for town in ("Eastmere", "Westmere"))
 
 
+@pytest.mark.parametrize(("singled_out", "rows"), [(False, []), (True, [[33.0]])])
+def test_having_data_does_not_make_a_namesake_the_one_described(ask, model, singled_out, rows):
+    described = choice(words="Tansyfield Farm", description="on the sunset side")
+    model.says(rows=described, sql=query(kilos(TANSY_BUSY), singled_out=singled_out))
+    assert ask("quince weight of Tansyfield Farm on the sunset side").rows == rows
+
+
 def test_a_pin_settles_namesakes(ask, model):
     model.says(rows=choice(words="Twinoak Farm"), sql=query(kilos(TWIN_WEST)))
     assert ask("weight of quince gathered by Twinoak Farm", pins=[TWIN_WEST]).rows == [[22.0]]
@@ -300,7 +314,9 @@ def test_prompts_hold_nothing_that_the_role_is_denied(ask, model):
     ask(QUESTION)
     assert all(word in json.dumps(model.requests) for word in denied)
     model.requests.clear()
-    assert ask(QUESTION, role="valley_agent").rows == [[75.5]]
+    answer = ask(QUESTION, role="valley_agent")
+    assert answer.rows == [[75.5]]
+    assert "role" in [reading.kind for reading in answer.readings]
     prompts = json.dumps(model.requests)
     assert [word for word in denied if word in prompts] == []
     assert "Weights are in kilos" in prompts

@@ -6,9 +6,9 @@ from sqlchord.core.models.replies import ReplyError
 from sqlchord.core.models.sql_text import bare_sql
 
 WHOLE = [
-    "WITH a AS (SELECT 1 AS x), b AS (SELECT x FROM a)\n\nSELECT x FROM b",
+    "WITH a AS (SELECT x FROM t), b AS (SELECT x FROM a)\n\nSELECT x FROM b",
     "SELECT a, SUM(b) FROM t GROUP BY a WITH ROLLUP",
-    "(SELECT 1) UNION (SELECT 2)",
+    "(SELECT a FROM t) UNION (SELECT b FROM u)",
     "SELECT 'a;b', ':x', a::int FROM t WHERE a LIKE '%b%'",
     "SELECT \"a\" FROM t WHERE b = '苹果'",
 ]
@@ -38,6 +38,8 @@ def test_one_statement_is_kept_whole(wrapping):
         "SELECT 1; SELECT 2",
         "```sql\nSELECT 1\n```\nor\n```sql\nSELECT 2\n```",
         "SELECT 1; DROP TABLE t",
+        "SELECT 'I cannot tell' AS answer",
+        "WITH guess AS (SELECT 80 AS kilos) SELECT kilos FROM guess",
         "SELECT a FROM t;\nThis lists a.",
     ],
 )
