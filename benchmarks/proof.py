@@ -20,6 +20,7 @@ from benchmarks.public_schemas import read_lines, read_questions, read_schemas
 from sqlchord.core.artifacts import GroundedRow, Grounding
 from sqlchord.core.dataset import Dataset
 from sqlchord.core.packs.pack import load_pack
+from sqlchord.core.packs.policy import Policy
 from sqlchord.core.packs.references import References
 from sqlchord.core.packs.semantics import Semantics
 from sqlchord.core.proof.prove import prove
@@ -103,7 +104,9 @@ def report_warehouse(cases: list[Case], dataset: Dataset, seed: int, show: bool)
 
 def report_public(benchmark: Path, home: Path, show: bool) -> None:
     """With schemas alone there is no key or label to check: this tries joins and fan-out."""
-    bare = replace(load_pack(WAREHOUSES[0]), references=References(), semantics=Semantics())
+    bare = replace(
+        load_pack(WAREHOUSES[0]), references=References(), semantics=Semantics(), policy=Policy()
+    )
     (home / "empty.sqlite").touch()
     warehouse = Warehouse(f"sqlite:///{home / 'empty.sqlite'}")
     datasets = {

@@ -98,4 +98,5 @@ def correlated_fields(term: Term) -> list[Field]:
 
 def narrowed_fields(call: Call) -> Sequence[Field]:
     # A month's name may single out a date. A year less one says no more than the year does.
-    return () if call.kind in ("add", "sub") or not call.row_wise else call.fields
+    is_offset = call.kind in ("add", "sub") and len(call.fields) == 1
+    return () if is_offset or not call.row_wise else call.fields

@@ -75,7 +75,7 @@ class _Check:
         if self._determines_all(root):
             return None
         is_heading = self._is_named(root) or self._is_reference(root)
-        idle = [s for s in self._idle(root) if s not in self._known(root, generous=True)]
+        idle = self._idle(root)
         if idle and not is_heading and not self._seems_named(root):
             return disproved(
                 f"The count repeats each row of {root} once for each row of {idle[-1]}, which the "
@@ -85,13 +85,13 @@ class _Check:
         grain = self._grain()
         if not grain:
             return self._mildest(self._block.sources)
-        rivals = [s for s in self._block.sources if s not in idle] if idle else []
-        rivals = [s for s in rivals if not self._is_named(s) and s not in self._known(root)]
+        # What else the count might have been meant for.
         if not is_heading or (idle and not self._is_named(root)):
             rivals = [root]
-        if rivals:
-            return unknown(f"The count is of rows of {grain}, not of {rivals[0]}.")
-        return None
+        else:
+            rest = [s for s in self._block.sources if idle and s not in idle]
+            rivals = [s for s in rest if not self._is_named(s) and s not in self._known(root)]
+        return unknown(f"The count is of rows of {grain}, not of {rivals[0]}.") if rivals else None
 
     def _mildest(self, subjects: list[Source]) -> Finding:
         findings = [self._repetition(subject) for subject in subjects]
@@ -100,9 +100,10 @@ class _Check:
     def _repetition(self, subject: Source) -> Finding:
         """Why rows of `subject` may come more than once."""
         what = f"{self._tally.function.upper()} over {subject}"
-        known = self._known(subject, generous=True)
+        events = [s for s in self._block.sources if self._is_one_event(s, subject)]
+        known = self._known(subject, *events, generous=True)
         loose = [source for source in self._block.sources if source not in known]
-        idle = [source for source in self._idle(subject) if source in loose]
+        idle = self._idle(subject)
         links = self._links(loose, known)
         if causes := [source for source in loose if source in idle or source not in links]:
             cause = self._nearest(causes, known)
@@ -129,20 +130,26 @@ class _Check:
             chains.union(*(r.source for r in term.fields if r.source in loose and r not in known))
         linking: set[Source] = set()
         for chain in chains.to_sets():
-            ends = [self._ends(source, known) for source in chain]
-            if len({end for own in ends for end in own}) > 1 or max(map(len, ends)) > 1:
+            ends = [table for source in chain for table in self._fixed_keys(source, known)]
+            if sum(table not in self._declared.references.references for table in ends) > 1:
                 linking |= chain
         return linking
 
-    def _ends(self, source: Source, known: set[Fact]) -> list[str]:
-        """The tables, other than reference tables, of which `source` holds a fixed key."""
-        domain, references = self._declared.domain, self._declared.references.references
+    def _fixed_keys(self, source: Source, known: set[Fact]) -> list[str]:
+        """The tables of which `source` holds a fixed key."""
+        domain = self._declared.domain
         fixed = (read.place for read in source.columns.values() if read in known)
-        tables = (domain[place][0] for place in fixed if place and place in domain)
-        return [table for table in tables if table not in references]
+        return [domain[place][0] for place in fixed if place and place in domain]
+
+    def _is_one_event(self, source: Source, subject: Source) -> bool:
+        """A self-join to a named entity's row of one kind, as in "before it was sold"."""
+        tables = set(self._fixed_keys(source, self._known()))
+        named = self._declared.references
+        has_both = bool(tables & named.entities.keys() and tables & named.references.keys())
+        return has_both and source.table is subject.table
 
     def _idle(self, kept: Source) -> list[Source]:
-        """Sources that hang on the query by one key and give it nothing, outermost first."""
+        """Sources that hang on the query by one key and give it only repeats, outermost first."""
         block = self._block
         joins = [term for term, _ in block.conditions if self._is_key_join(term)]
         uses = [*(term for term, _ in block.conditions if term not in joins), *block.results()]
@@ -155,7 +162,8 @@ class _Check:
         ]:
             idle += leaves
             joins = [term for term in joins if term.sources.isdisjoint(leaves)]
-        return idle
+        rest = self._known(*(s for s in block.sources if s not in idle), generous=True)
+        return [source for source in idle if source not in rest]
 
     def _is_key_join(self, term: Term) -> bool:
         return term.kind == "eq" and all(

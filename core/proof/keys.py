@@ -14,7 +14,6 @@ from sqlchord.core.proof.reading import Reading
 from sqlchord.core.proof.terms import (
     ORDERINGS,
     PREDICATES,
-    Call,
     Constant,
     Field,
     Place,
@@ -132,10 +131,12 @@ def _is_surrogate(place: Place, declared: Declared) -> bool:
 
 def _key_inside(term: Term, declared: Declared) -> Field | None:
     """A key column that `term` calculates with, as in `key + 0`."""
-    if not term.row_wise or term.kind == "case" or not isinstance(term, Call):
-        return None
-    keys = (read for read in term.fields if any(p in declared.key_tables for p in places(read)))
-    return next(keys, None)
+    for arg in term.args if term.row_wise and term.kind not in ("case", *PREDICATES) else ():
+        if isinstance(arg, Field) and any(p in declared.key_tables for p in places(arg)):
+            return arg
+        if key := _key_inside(arg, declared):
+            return key
+    return None
 
 
 def _check_function(term: Term, declared: Declared) -> Iterator[Finding]:

@@ -14,7 +14,8 @@ from sqlchord.core.proof.findings import ClaimName, claim, listed, unknown
 from sqlchord.core.proof.joins import check_joins
 from sqlchord.core.proof.keys import check_keys
 from sqlchord.core.proof.labels import check_labels
-from sqlchord.core.proof.reading import TooIntricateError, read_query
+from sqlchord.core.proof.reading import read_query
+from sqlchord.core.proof.terms import TooIntricateError
 
 
 def prove(query: exp.Query, grounding: Grounding, dataset: Dataset) -> list[Claim]:

@@ -13,6 +13,8 @@ from sqlglot import exp
 from sqlchord.core.packs.schema import Table
 from sqlchord.core.proof.expressions import ExpressionReader
 from sqlchord.core.proof.terms import (
+    MAX_BLOCKS,
+    MAX_SOURCES,
     Block,
     Call,
     Condition,
@@ -21,17 +23,11 @@ from sqlchord.core.proof.terms import (
     Source,
     Subquery,
     Term,
+    TooIntricateError,
     conjuncts,
 )
 
-# CTEs that each use the one before twice would otherwise double the work at every step.
-MAX_BLOCKS = 500
-
 Columns = list[tuple[str, Term]]
-
-
-class TooIntricateError(Exception):
-    """The query unfolds into more blocks than the proof will read."""
 
 
 class _Cte(NamedTuple):
@@ -121,6 +117,8 @@ class _Select(ExpressionReader):
             self._add_columns(self._item(args["from_"].this))
         for join in [*(args.get("joins") or ()), *(args.get("laterals") or ())]:
             self._join(join)
+        if len(block.sources) > MAX_SOURCES:
+            raise TooIntricateError
         for projection in self._node.expressions:
             self._project(projection)
         if args.get("where"):

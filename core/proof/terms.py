@@ -14,6 +14,11 @@ Value = Decimal | str | None
 # A table's name and a column's, as the pack spells them.
 Place = tuple[str, str]
 
+# CTEs that each use the one before twice double the work at every step, so there are limits.
+MAX_BLOCKS = 500
+MAX_SOURCES = 100
+MAX_TERM_SIZE = 20_000
+
 ORDERINGS = frozenset({"gt", "gte", "lt", "lte"})
 PATTERNS = frozenset({"like", "ilike"})
 COMPARISONS = frozenset({"eq", "in", *ORDERINGS, *PATTERNS})
@@ -25,6 +30,10 @@ _FIRST_ARGUMENT = frozenset(
     {"cast", "lower", "upper", "trim", "collate", "nullif", "min", "max", "anyvalue", "window"}
     | {"argmin", "argmax", "firstvalue", "lastvalue", "lag", "lead"}
 )
+
+
+class TooIntricateError(Exception):
+    """The query unfolds into more than the proof will read."""
 
 
 class Origin(NamedTuple):
@@ -42,6 +51,7 @@ class Term:
     args: tuple["Term", ...] = ()
     # False when it holds an aggregate or a window, and so depends on other rows.
     row_wise = True
+    size = 1
 
     @property
     def sources(self) -> set["Source"]:
@@ -84,6 +94,9 @@ class Call(Term):
     def __init__(self, kind: str, args: tuple[Term, ...]) -> None:
         self.kind = kind
         self.args = args
+        self.size = 1 + sum(arg.size for arg in args)
+        if self.size > MAX_TERM_SIZE:
+            raise TooIntricateError
         self.fields = tuple(dict.fromkeys(read for arg in args for read in arg.fields))
         self.row_wise = all(arg.row_wise for arg in args)
         passed = _origins_of(_passed_on(kind, args))

@@ -401,3 +401,67 @@ JOIN company_alias a USING (company_id) WHERE a.former_name_flag = 1 AND s.prima
 
 -- disproved fan_out: a counted parent
 SELECT COUNT(i.industry_id) FROM industry i JOIN company c USING (industry_id) WHERE c.year_founded > 1990
+
+-- unknown fan_out: the quarter before, by arithmetic
+SELECT AVG(a.reported_value / b.reported_value) FROM financial_value a JOIN financial_value b
+  ON b.company_id = a.company_id AND b.data_item_id = a.data_item_id
+  AND b.fiscal_year * 4 + b.fiscal_quarter = a.fiscal_year * 4 + a.fiscal_quarter - 1
+
+-- proved: a correlated count is not a key
+SELECT company_name FROM company c
+WHERE COALESCE((SELECT COUNT(*) FROM security s WHERE s.company_id = c.company_id), 0) * 2 > 3
+
+-- proved: a return between trading years
+SELECT y.calendar_year, AVG(100.0 * (b.price_close / a.price_close - 1)) FROM trading_year y
+JOIN trading_year x ON x.calendar_year = y.calendar_year - 1
+JOIN primary_price a ON a.pricing_date = x.last_trading_day
+JOIN primary_price b ON b.pricing_date = y.last_trading_day AND b.company_id = a.company_id GROUP BY 1
+
+-- proved: an average weighted by market value
+SELECT SUM(m.market_cap * i.reported_value / r.reported_value) / SUM(m.market_cap)
+FROM financial_value r JOIN financial_value i USING (financial_period_id)
+JOIN market_cap m ON m.company_id = r.company_id AND m.pricing_date IN (SELECT MAX(pricing_date) FROM market_cap)
+WHERE r.data_item_id = $revenue AND i.data_item_id = $income AND r.fiscal_year = 2024 AND r.fiscal_quarter IS NULL
+
+-- proved: the newest four quarters of each company
+WITH q AS (SELECT company_id, usd_value, ROW_NUMBER() OVER (PARTITION BY company_id ORDER BY period_end_date DESC) n
+  FROM financial_value WHERE data_item_id = $revenue AND period_type_id = $quarterly),
+ttm AS (SELECT company_id, SUM(usd_value) AS total FROM q WHERE n <= 4 GROUP BY 1 HAVING COUNT(*) = 4)
+SELECT industry_id, AVG(total), COUNT(*) FROM ttm JOIN company USING (company_id) GROUP BY 1
+
+-- proved: a count of companies joined to totals with HAVING
+SELECT COUNT(*) FROM company c JOIN (SELECT company_id FROM security GROUP BY 1 HAVING COUNT(*) > 1) s USING (company_id)
+
+-- proved: a right join
+SELECT i.industry_name, COUNT(c.company_id) FROM company c RIGHT JOIN industry i USING (industry_id) GROUP BY 1
+
+-- proved: two entities side by side
+SELECT a.pricing_date, a.price_close / b.price_close FROM (SELECT * FROM primary_price WHERE company_id = $quill) a
+FULL JOIN (SELECT * FROM primary_price WHERE company_id = $brindle) b ON a.pricing_date = b.pricing_date
+
+-- proved: two entities in scalar subqueries
+SELECT (SELECT MAX(market_cap) FROM market_cap WHERE company_id = $quill)
+  - (SELECT MAX(market_cap) FROM market_cap WHERE company_id = $brindle)
+
+-- proved: a correlation of two entities' prices
+-- dialect: duckdb
+SELECT CORR(a.price_close, b.price_close) FROM primary_price a JOIN primary_price b USING (pricing_date)
+WHERE a.company_id = $quill AND b.company_id = $brindle
+
+-- proved: a median by ordered set
+-- dialect: postgres
+SELECT PERCENTILE_CONT(0.5) WITHIN GROUP (ORDER BY m.market_cap) FROM company c JOIN market_cap m USING (company_id)
+
+-- proved: companies above their industry's average
+SELECT COUNT(*) FROM market_cap m JOIN company c USING (company_id)
+JOIN (SELECT industry_id, pricing_date, AVG(market_cap) AS usual FROM market_cap JOIN company USING (company_id)
+  GROUP BY 1, 2) u ON u.industry_id = c.industry_id AND u.pricing_date = m.pricing_date WHERE m.market_cap > u.usual
+
+-- proved: a rank by counting larger peers
+SELECT COUNT(*) + 1 FROM market_cap a JOIN market_cap b ON b.pricing_date = a.pricing_date AND b.market_cap > a.market_cap
+WHERE a.company_id = $quill AND a.pricing_date = '2024-12-31'
+
+-- unknown fan_out: a moving average by a self-join
+SELECT a.pricing_date, AVG(b.price_close) FROM primary_price a JOIN primary_price b
+  ON b.company_id = a.company_id AND b.pricing_date BETWEEN DATE(a.pricing_date, '-30 day') AND a.pricing_date
+JOIN security s ON s.company_id = a.company_id AND s.security_name = 'x' WHERE a.company_id = $quill GROUP BY 1

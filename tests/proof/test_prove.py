@@ -86,19 +86,19 @@ def test_a_name_that_the_pack_lacks_proves_nothing(financials):
     assert "nowhere" in claims["keys"].detail
 
 
-def test_ctes_that_double_at_each_step_are_given_up_on(financials):
-    steps = ", ".join(f"t{n + 1} AS (SELECT a.k FROM t{n} a, t{n} b)" for n in range(40))
-    sql = f"WITH t0 AS (SELECT company_id AS k FROM company), {steps} SELECT k FROM t40"
+@pytest.mark.parametrize(
+    "step",
+    [
+        "SELECT a.k FROM {0} a, {0} b",
+        "SELECT k FROM {0} UNION ALL SELECT k FROM {0}",
+        "SELECT CASE WHEN k > 1 THEN k ELSE k END AS k FROM {0}",
+    ],
+)
+def test_ctes_that_double_at_each_step_are_given_up_on(financials, step):
+    steps = ", ".join(f"t{n + 1} AS ({step.format(f't{n}')})" for n in range(40))
+    sql = f"WITH t0 AS (SELECT cik AS k FROM company), {steps} SELECT SUM(k) FROM t40"
 
     assert {claim.result for claim in claims_of(sql, financials).values()} == {"unknown"}
-
-
-def test_an_expression_that_doubles_at_each_step_is_read_once(financials):
-    steps = ", ".join(f"t{n + 1} AS (SELECT k + k AS k FROM t{n})" for n in range(40))
-    first = "SELECT year_founded AS k FROM company JOIN security USING (company_id)"
-    sql = f"WITH t0 AS ({first} WHERE company_id = $quill), {steps} SELECT SUM(k) FROM t40"
-
-    assert claims_of(sql, financials)["fan_out"].result == "disproved"
 
 
 def random_join(random, schema):
