@@ -17,6 +17,7 @@ from typing import Any, NamedTuple
 from sqlchord.core.entitlements.entitlement import Entitlement
 from sqlchord.core.errors import RefusalError
 from sqlchord.core.guard.check import check_query
+from sqlchord.core.guard.text import check_text
 from sqlchord.core.packs.policy import Policy
 from sqlchord.core.packs.schema import Column, Schema, Table, UniqueKey
 
@@ -38,7 +39,8 @@ def gold_queries(benchmarks: Path) -> Iterator[Gold]:
 
 def refusal_of(gold: Gold) -> RefusalError | None:
     try:
-        check_query(gold.sql, entitlement_of(gold.schema_file), gold.dialect)
+        resolved = check_query(gold.sql, entitlement_of(gold.schema_file), gold.dialect)
+        check_text(resolved.query, gold.dialect)
     except RefusalError as refusal:
         return refusal
     return None

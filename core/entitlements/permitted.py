@@ -66,4 +66,4 @@ class Permitted:
         nulls = [
             exp.column(name).is_(exp.null()) for name in reference.columns if name not in never_null
         ]
-        return exp.or_(*nulls, key.isin(query=targets, copy=False), copy=False)
+        return exp.or_(*nulls, exp.In(this=key, query=exp.Subquery(this=targets)), copy=False)

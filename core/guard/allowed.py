@@ -4,11 +4,12 @@ import re
 from collections.abc import Callable
 from typing import Any
 
-from sqlglot import ErrorLevel, exp
+from sqlglot import Dialect, exp
 
 from sqlchord.core.errors import RefusalError
 from sqlchord.core.guard.functions import HARMLESS_FUNCTIONS
 from sqlchord.core.guard.parse import not_a_read
+from sqlchord.core.sql.names import excerpt
 from sqlchord.core.sql.sources import function_name
 
 # The most characters that REPEAT or a padding function may be told to make.
@@ -52,11 +53,15 @@ _PLAIN_NODES = frozenset(
 # A name or a keyword anywhere else would be written out bare, and could then be read as a column.
 _NAME_HOLDERS = exp.Column | exp.Table | exp.TableAlias | exp.Join | exp.Window
 _NAME_PLACES = {("alias", "alias"), ("unnest", "offset"), ("propertyeq", "this")}
-_KEYWORD_HOLDERS = (
-    exp.Ordered | exp.Limit | exp.DataTypeParam | exp.IntervalSpan | exp.WindowSpec | exp.Fetch
-)
-_KEYWORD_PLACES = {("extract", "this"), ("kwarg", "this"), ("normalize", "form")}
+_KEYWORD_HOLDERS = exp.DataTypeParam | exp.WindowSpec | exp.Fetch
+_KEYWORD_PLACES = {("kwarg", "this"), ("normalize", "form"), ("collate", "expression")}
+_UNITS = {
+    *Dialect.DATE_PART_MAPPING,
+    *Dialect.DATE_PART_MAPPING.values(),
+    *("ISODOW", "ISOWEEK", "ISOYEAR", "JULIAN", "TIMEZONE", "WEEK", "YEAROFWEEK", "YEARWEEK"),
+}
 _WORD = re.compile(r"\w+")
+_COLLATION = re.compile(r"\w+|[a-z]{2}([-_.][a-z0-9]{1,4})+", re.IGNORECASE)
 _NUMBER = re.compile(r"-?(\d[\d_]*\.?[\d_]*|\.\d+)(e[+-]?\d+)?", re.IGNORECASE | re.ASCII)
 
 _WRITES: dict[type[exp.Expr], str] = {
@@ -80,7 +85,7 @@ def check_allowed(query: exp.Expr) -> None:
         elif kind not in _PLAIN_NODES:
             raise _refusal(node)
         if kind in _IS_SOUND and not _IS_SOUND[kind](node):
-            raise _refusal(node.parent or node)
+            raise _refusal(node if isinstance(node, exp.Func) else node.parent or node)
 
 
 def _check_parts(node: exp.Expr, allowed: set[str]) -> None:
@@ -88,7 +93,7 @@ def _check_parts(node: exp.Expr, allowed: set[str]) -> None:
         if value and key not in allowed:
             if key == "field":
                 raise RefusalError(
-                    "constructs", f"IN {_shown(value)} reads a whole table. Use IN (SELECT ...)."
+                    "constructs", f"IN {excerpt(value)} reads a whole table. Use IN (SELECT ...)."
                 )
             part = value[0] if isinstance(value, list) else value
             raise _refusal(part if isinstance(part, exp.Expr) and key != "ilike" else node)
@@ -102,7 +107,7 @@ def _check_function(function: exp.Func) -> None:
     if name not in HARMLESS_FUNCTIONS or is_quoted:
         raise RefusalError(
             "functions",
-            f"{_shown(function).partition('(')[0]} is not on the list of harmless functions. "
+            f"{name[:60]} is not on the list of harmless functions. "
             "Use standard ones for numbers, text and dates.",
         )
     if isinstance(function, exp.Repeat | exp.Pad):
@@ -116,7 +121,7 @@ def _check_repeats(function: exp.Expr) -> None:
     if not is_small or is_nested:
         raise RefusalError(
             "functions",
-            f"{_shown(function)} could fill the warehouse's memory. Give it a count of at most "
+            f"{excerpt(function)} could fill the warehouse's memory. Give it a count of at most "
             f"{MAX_REPEAT:,}, as a number.",
         )
 
@@ -134,18 +139,21 @@ def _is_name_in_place(name: exp.Identifier) -> bool:
 def _is_keyword_in_place(keyword: exp.Var) -> bool:
     if isinstance(keyword.parent, exp.Ordered | exp.Limit):
         return keyword.name.upper() == "ALL"
-    return bool(_WORD.fullmatch(keyword.name)) and (
-        keyword.arg_key == "unit"
-        or isinstance(keyword.parent, _KEYWORD_HOLDERS)
-        or _place(keyword) in {*_KEYWORD_PLACES, ("collate", "expression")}
-    )
+    if keyword.arg_key == "unit" or isinstance(keyword.parent, exp.Extract | exp.IntervalSpan):
+        return keyword.name.upper() in _UNITS or keyword.name.upper().removesuffix("S") in _UNITS
+    is_placed = isinstance(keyword.parent, _KEYWORD_HOLDERS) or _place(keyword) in _KEYWORD_PLACES
+    return is_placed and bool(_WORD.fullmatch(keyword.name))
 
 
 _IS_SOUND: dict[type[exp.Expr], Callable[[Any], bool]] = {
     exp.Identifier: _is_name_in_place,
     exp.Var: _is_keyword_in_place,
     exp.Literal: lambda literal: literal.is_string or bool(_NUMBER.fullmatch(literal.name)),
-    exp.Column: lambda column: isinstance(column.this, exp.Identifier | exp.Star),
+    # sqlglot pastes these into its output unescaped.
+    exp.Collate: lambda collate: bool(_COLLATION.fullmatch(collate.expression.name)),
+    exp.MakeInterval: lambda interval: not any(node.is_string for node in interval.walk()),
+    exp.JSONArrayAgg: lambda call: isinstance(call.args.get("order"), exp.Order | None),
+    exp.Column: lambda column: isinstance(column.this, exp.Identifier | exp.Star | exp.Parameter),
     # A table's name is a type too, and a cast to any type of the warehouse's own runs its code.
     exp.DataType: lambda kind: kind.this != exp.DType.USERDEFINED,
 }
@@ -155,22 +163,17 @@ def _refusal(node: exp.Expr) -> RefusalError:
     if type(node) in _WRITES:
         return not_a_read(_WRITES[type(node)])
     if isinstance(node, exp.Placeholder):
-        return RefusalError("constructs", f"{_shown(node)} has no value. Write the value itself.")
+        return RefusalError("constructs", f"{excerpt(node)} has no value. Write the value itself.")
     if isinstance(node, (*_BY_POSITION, exp.Parameter, exp.Star)):
         return RefusalError(
             "named_columns",
-            f"{_shown(node)} is a position, a pattern or a variable. Name the columns you need.",
+            f"{excerpt(node)} is a position, a pattern or a variable. Name the columns you need.",
         )
     if isinstance(node, exp.Dot) and isinstance(node.expression, exp.Func):
-        name = _shown(node).partition("(")[0]
+        name = excerpt(node).partition("(")[0]
         return RefusalError(
             "functions", f"{name} may be anyone's function. Call a standard one by its bare name."
         )
     return RefusalError(
-        "constructs", f"{_shown(node)} is not on the list of allowed SQL. Write it another way."
+        "constructs", f"{excerpt(node)} is not on the list of allowed SQL. Write it another way."
     )
-
-
-def _shown(node: exp.Expr) -> str:
-    text = node.sql(unsupported_level=ErrorLevel.IGNORE).strip() or node.key.upper()
-    return text if len(text) <= 60 else f"{text[:60]}…"

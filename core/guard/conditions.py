@@ -33,14 +33,20 @@ _NEGATED: dict[Relation, Relation] = {"equal": "unequal", "unequal": "equal", **
 
 @dataclass(frozen=True)
 class Comparison:
-    """`subject` is constrained by `value`, which reads `others`."""
+    """`side`, which reads `subject`, is compared with `value`. The test also reads `others`."""
 
     subject: Binding
+    side: exp.Expr
     relation: Relation
-    others: tuple[Binding, ...] = ()
-    value: exp.Expr | None = None
-    # Whether the subject is compared as it is stored, with one value.
-    is_plain: bool = False
+    value: exp.Expr | None
+    others: tuple[Binding, ...]
+
+    @property
+    def fixes_subject(self) -> bool:
+        """Whether the subject, as it is stored, must equal one value."""
+        is_one_value = isinstance(self.side.parent, exp.EQ) and not isinstance(self.value, exp.Any)
+        is_bare = isinstance(self.side.unnest(), exp.Column)
+        return self.relation == "equal" and is_one_value and is_bare
 
 
 @dataclass(frozen=True)
@@ -98,7 +104,7 @@ def _stands_alone(comparison: Comparison, arm: list[Constraint]) -> bool:
 
 
 def _leave_no_gap(one: Comparison, other: Comparison) -> bool:
-    if one.subject != other.subject or one.relation == other.relation:
+    if one.subject != other.subject or one.relation == other.relation or one.side != other.side:
         return False
     below, above = (one, other) if one.relation == "below" else (other, one)
     if below.value and above.value and below.value.is_number and above.value.is_number:
@@ -127,8 +133,7 @@ def _comparisons(node: exp.Expr, resolved: Resolved, negated: bool) -> list[Cons
         for subject in _reads(side, resolved, deep=False) if _can_vary(side, value, own) else ():
             if uses[subject] == 1:
                 others = tuple(binding for binding in everything if binding != subject)
-                is_plain = isinstance(side.unnest(), exp.Column) and type(node) in _RELATIONS
-                found.append(Comparison(subject, own, others, value, is_plain))
+                found.append(Comparison(subject, side, own, value, others))
     return found
 
 

@@ -10,7 +10,7 @@ MAX_SQL_CHARACTERS = 50_000
 MAX_BRACKET_DEPTH = 24
 MAX_TREE_DEPTH = 200
 # The parser backtracks, on some input exponentially. Every node that it tries counts here.
-MAX_PARSER_NODES = 25_000
+MAX_PARSER_NODES = 15_000
 
 _QUERY_STARTS = {TokenType.SELECT, TokenType.WITH, TokenType.FROM, TokenType.L_PAREN}
 _NESTING = {

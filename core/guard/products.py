@@ -120,8 +120,7 @@ class _Tiny:
             for predicate, restricts in block.conditions
             for each in constraints(predicate, self._resolved)
             if isinstance(each, Comparison)
-            and each.relation == "equal"
-            and each.is_plain
+            and each.fixes_subject
             and each.subject.source in restricts
         ]
 

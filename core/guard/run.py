@@ -35,7 +35,7 @@ def run_guarded(
     filtered = sorted(filter(dataset.permitted.hides_rows, tables))
     try:
         tree = confine(resolved, dataset.permitted)
-        check_text(tree, warehouse.render, warehouse.dialect)
+        check_text(tree, warehouse.dialect, warehouse.render)
         seconds = dataset.pack.policy.timeout_seconds
         result = (_run_filtered if filtered else _run)(tree, dataset, seconds, tag)
     except RecursionError:

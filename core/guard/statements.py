@@ -9,7 +9,7 @@ from datetime import date, timedelta
 from pathlib import Path
 from typing import Any
 
-from sqlglot import Dialects, ErrorLevel
+from sqlglot import Dialects
 
 from sqlchord.core.answers import Answer, Key, Question, Status
 from sqlchord.core.audit.records import Job, now
@@ -65,10 +65,7 @@ def check_statement(statement: Statement, entitlement: Entitlement, dialect: str
     try:
         if statement.problem:
             raise RefusalError("syntax", statement.problem)
-        tree = check_query(statement.sql, entitlement, dialect).query
-        check_text(
-            tree, lambda each: each.sql(dialect, unsupported_level=ErrorLevel.IGNORE), dialect
-        )
+        check_text(check_query(statement.sql, entitlement, dialect).query, dialect)
     except RecursionError:
         return blank_answer(statement, Status.REFUSED, str(too_deep()))
     except RefusalError as refusal:

@@ -12,14 +12,14 @@ from sqlglot import exp
 from sqlchord.core.errors import RefusalError
 from sqlchord.core.sql.binding import Binder
 from sqlchord.core.sql.joins import Side, join_sides
+from sqlchord.core.sql.names import excerpt
 from sqlchord.core.sql.scopes import (
-    Binding,
     Block,
     Condition,
     Field,
-    Joined,
     Resolved,
     Source,
+    columns_of,
     named,
 )
 from sqlchord.core.sql.sources import (
@@ -33,6 +33,8 @@ from sqlchord.core.sql.stars import expand_star, is_bare_star, is_star
 from sqlchord.core.sql.tables import Cte, TableNames
 from sqlchord.core.sql.visible import Visible, require_permitted
 
+# Each level of `SELECT *, * FROM (...)` doubles the columns.
+MAX_STAR_COLUMNS = 10_000
 _MODIFIERS = ("with_", "order", "limit", "offset")
 
 
@@ -58,6 +60,7 @@ class _Resolver:
     def __init__(self, binder: Binder) -> None:
         self.binder = binder
         self.names = TableNames(binder.visible, binder.dialect)
+        self._expanded = 0
 
     def query(self, query: exp.Expr, place: _Place, own: Cte | None = None) -> Sequence[Field]:
         """The fields of `query`. The last arm of a UNION may read `own`, the CTE that it makes."""
@@ -137,7 +140,7 @@ class _Resolver:
             ):
                 self.binder.rename(source, source.written)
             block.sources.append(source)
-            side = Side([source], [Joined((Binding(source, field),)) for field in source.fields])
+            side = Side([source], columns_of(source))
         return self._join(side, node.args.get("joins") or [], block, place)
 
     def _source(self, node: exp.Expr, place: _Place) -> Source:
@@ -176,6 +179,7 @@ class _Resolver:
                     self._expression(replaced, place)
                 selected += nodes
                 block.fields += fields
+                self._count_expanded(len(fields))
             else:
                 selected.append(self._rooted(node, place))
                 block.fields.append(field_of(selected[-1], self.binder.dialect))
@@ -184,6 +188,15 @@ class _Resolver:
             raise RefusalError("syntax", "a SELECT has no columns. Name at least one.")
         # A name that was implicit may have become an alias meanwhile.
         select.set("expressions", [_with_alias(node) for node in selected])
+
+    def _count_expanded(self, columns: int) -> None:
+        self._expanded += columns
+        if self._expanded > MAX_STAR_COLUMNS:
+            raise RefusalError(
+                "max_length",
+                f"the stars stand for more than the limit of {MAX_STAR_COLUMNS:,} columns in all. "
+                "Name the columns you need.",
+            )
 
     def _order(self, order: exp.Order, fields: Sequence[Field], place: _Place, clause: str) -> None:
         for term in order.expressions:
@@ -251,11 +264,11 @@ def _check_counted(star: exp.Expr) -> None:
     if not (is_bare_star(star) and isinstance(star.parent, exp.Count)):
         raise RefusalError(
             "named_columns",
-            f"{star.sql()} stands for a whole row here. Name the columns you need, or COUNT(*).",
+            f"{excerpt(star)} stands for a whole row here. Name the columns you need, or COUNT(*).",
         )
 
 
 def _misplaced(node: exp.Expr) -> RefusalError:
     return RefusalError(
-        "constructs", f"{node.sql()[:60]} is not allowed in that place. Write it as a plain SELECT."
+        "constructs", f"{excerpt(node)} is not allowed in that place. Write it as a plain SELECT."
     )

@@ -74,6 +74,10 @@ class Joined(NamedTuple):
         return self.bindings[0].field.name
 
 
+def columns_of(source: Source) -> list[Joined]:
+    return [Joined((Binding(source, field),)) for field in source.fields]
+
+
 @dataclass(eq=False)
 class Block:
     """One SELECT."""

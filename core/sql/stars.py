@@ -6,7 +6,7 @@ from sqlglot import exp
 
 from sqlchord.core.errors import RefusalError
 from sqlchord.core.sql.binding import Binder, no_such_source
-from sqlchord.core.sql.scopes import Binding, Block, Field, Joined
+from sqlchord.core.sql.scopes import Binding, Block, Field, Joined, Source, columns_of
 from sqlchord.core.sql.visible import require_permitted
 
 
@@ -25,10 +25,29 @@ def expand_star(node: exp.Expr, block: Block, binder: Binder) -> tuple[list[exp.
     """
     star = node.this if isinstance(node, exp.Column) else node
     columns = _covered(node, block, binder)
-    if is_bare_star(star) and not any(
-        column.bindings[0].source.table or column.merged for column in columns
-    ):
-        return _kept_whole(node, columns, binder)
+    if not is_bare_star(star) or any(column.merged for column in columns):
+        return _spelt_out(columns, star, block, binder)
+    sources = list(dict.fromkeys(column.bindings[0].source for column in columns))
+    if node is star and not any(source.table for source in sources):
+        return [node], [field for source in sources for field in _passed_on(source, binder)]
+    selected: list[exp.Expr] = []
+    fields: list[Field] = []
+    for source in sources:
+        if source.table:
+            more = _spelt_out(columns_of(source), star, block, binder)
+        else:
+            more = (
+                [exp.Column(this=exp.Star(), table=binder.name_of(source))],
+                _passed_on(source, binder),
+            )
+        selected += more[0]
+        fields += more[1]
+    return selected, fields
+
+
+def _spelt_out(
+    columns: list[Joined], star: exp.Expr, block: Block, binder: Binder
+) -> tuple[list[exp.Expr], list[Field]]:
     selected: list[exp.Expr] = []
     fields: list[Field] = []
     for column, replacement, new_name in _modified(columns, star):
@@ -50,23 +69,19 @@ def _covered(node: exp.Expr, block: Block, binder: Binder) -> list[Joined]:
     sources = binder.sources_called(node, block)
     if len(sources) != 1 or not sources[0].fields:
         raise no_such_source(node)
-    return [Joined((Binding(sources[0], field),)) for field in sources[0].fields]
+    return columns_of(sources[0])
 
 
-def _kept_whole(
-    node: exp.Expr, columns: list[Joined], binder: Binder
-) -> tuple[list[exp.Expr], list[Field]]:
-    """A star over subqueries can stay, as their own stars are spelt out."""
-    fields = []
-    for source, field in (column.bindings[0] for column in columns):
-        if field.denied or not field.name:
-            fields.append(Field(field.name, denied=field.denied))
-        else:
-            value = binder.column_for(Binding(source, field), qualified=False)
-            fields.append(Field(field.name, field.quoted, value))
-    if isinstance(node, exp.Column):
-        node.set("table", binder.name_of(columns[0].bindings[0].source))
-    return [node], fields
+def _passed_on(source: Source, binder: Binder) -> list[Field]:
+    """The fields of a subquery under a star. That star can stay, as those within are spelt out."""
+    return [
+        Field(field.name, denied=field.denied)
+        if field.denied or not field.name
+        else Field(
+            field.name, field.quoted, binder.column_for(Binding(source, field), qualified=False)
+        )
+        for field in source.fields
+    ]
 
 
 def _modified(

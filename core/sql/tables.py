@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from sqlglot import exp
 
 from sqlchord.core.errors import RefusalError
-from sqlchord.core.sql.names import fresh_name, table_node
+from sqlchord.core.sql.names import excerpt, fresh_name, table_node
 from sqlchord.core.sql.scopes import Field, Source
 from sqlchord.core.sql.sources import aliased_source
 from sqlchord.core.sql.visible import Visible
@@ -48,7 +48,9 @@ class TableNames:
 
     def source(self, node: exp.Table, ctes: Mapping[str, Cte]) -> Source:
         if not all(isinstance(part, exp.Identifier) for part in node.parts) or not node.this:
-            raise RefusalError("unknown_table", f"{node.sql()} is no table's name. Name a table.")
+            raise RefusalError(
+                "unknown_table", f"{excerpt(node)} is no table's name. Name a table."
+            )
         written = node.name.lower()
         cte = None if len(node.parts) > 1 else ctes.get(self._fold(node.this))
         source = self._use(cte, node) if cte else self._table(node)

@@ -1,6 +1,7 @@
 """`sqlchord sql`."""
 
 import json
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import closing
@@ -61,6 +62,8 @@ def sql(
 
     if (text is None) == (file is None):
         raise InputError("Give one query in quotes, or --file with a file of them, but not both.")
+    if text and re.fullmatch(r"--?\w[\w-]*", text):
+        raise InputError(f"There is no option {text}. See: sqlchord sql --help")
     dialect = find_dialect(dialect) if dialect else None
     statements = read_statements(file, dialect) if file else [Statement(text or "", dialect)]
     loaded = load_settings(settings, dataset=dataset, database_url=database)
