@@ -48,7 +48,8 @@ class WeaviateStore:
             if not hits:
                 self._prepare(shelf, embed_shelf)
                 hits = self._search(shelf, vector, limit)
-        except WeaviateBaseError as error:
+        # The client raises KeyError when what answers at the URL is some other service.
+        except (WeaviateBaseError, KeyError) as error:
             raise self._unavailable(f"failed ({type(error).__name__})") from None
         return sorted(hits, key=lambda hit: (-hit.similarity, hit.position))
 

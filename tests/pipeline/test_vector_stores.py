@@ -17,6 +17,7 @@ from pydantic import HttpUrl
 from sqlchord.core.errors import UnavailableError
 from sqlchord.core.vectors.store import MemoryStore, Shelf
 from sqlchord.core.vectors.weaviate_store import WeaviateStore
+from tests.pipeline.scripted import Response, serving
 from tests.pipeline.weaviate_stand_in import weaviate_stand_in
 
 REAL_URL = os.environ.get("SQLCHORD_TEST_WEAVIATE_URL")
@@ -111,6 +112,18 @@ def test_a_server_that_lost_its_data_is_filled_again(stand_in):
         positions(store, shelf)
         stand_in.collections.clear()
         assert positions(store, shelf) == [249, 248, 247]
+
+
+@pytest.mark.parametrize(
+    "reply", [Response(401, {}), Response(404, {}), Response(200, "<html>"), Response(200, {})]
+)
+def test_a_server_that_is_not_ours_is_an_outage(stand_in, reply):
+    with (
+        serving(lambda _: reply) as url,
+        weaviate(url, stand_in.grpc_url) as store,
+        pytest.raises(UnavailableError, match="SQLCHORD_WEAVIATE_URL"),
+    ):
+        positions(store, new_shelf())
 
 
 def test_a_question_uses_weaviate_and_goes_on_when_it_is_down(ask, stand_in, monkeypatch):
