@@ -6,7 +6,6 @@ knows no priorities, and flips a global flag to join a chord. These do none of t
 
 import itertools
 import threading
-from collections import defaultdict
 from collections.abc import Sequence
 from queue import Empty, PriorityQueue
 from typing import Any
@@ -26,10 +25,10 @@ _order = itertools.count()
 
 
 class Channel(memory.Channel):
-    waiting: defaultdict[str, PriorityQueue[Any]] = defaultdict(PriorityQueue)
+    waiting: dict[str, PriorityQueue[Any]] = {}
 
     def _queue_for(self, queue: str) -> PriorityQueue[Any]:
-        return self.waiting[queue]
+        return self.waiting.get(queue) or self.waiting.setdefault(queue, PriorityQueue())
 
     def _new_queue(self, queue: str, **_: object) -> None:
         self._queue_for(queue)
@@ -38,11 +37,11 @@ class Channel(memory.Channel):
         return queue in self.waiting
 
     def _put(self, queue: str, message: Any, **_: object) -> None:
-        self.waiting[queue].put((self._get_message_priority(message), next(_order), message))
+        self._queue_for(queue).put((self._get_message_priority(message), next(_order), message))
         _arrival.set()
 
     def _get(self, queue: str, timeout: float | None = None) -> Any:
-        return self.waiting[queue].get_nowait()[-1]
+        return self._queue_for(queue).get_nowait()[-1]
 
     def basic_ack(self, delivery_tag: str, multiple: bool = False) -> None:
         super().basic_ack(delivery_tag, multiple)
@@ -79,16 +78,15 @@ class MemoryBackend(DisabledBackend):  # type: ignore[misc]
     def ensure_chords_allowed(self) -> None:
         pass
 
-    def apply_chord(self, *_: object, **__: object) -> None:
-        pass
-
-    def set_chord_size(self, group_id: str, chord_size: int) -> None:
-        self._returned[group_id] = (chord_size, set())
+    def apply_chord(self, header: tuple[str, list[Any]], *_: object, **__: object) -> None:
+        # `set_chord_size` would be too late: it is called when some members are already running.
+        group_id, members = header
+        self._returned[group_id] = (len(members), set())
 
     def on_chord_part_return(self, request: Any, state: str, result: object, **_: object) -> None:
         """Send a chord's body when the last of its header succeeds. Each member counts once."""
         with self._lock:
-            if state != "SUCCESS" or request.group not in self._returned:
+            if state != "SUCCESS" or request.group not in self._returned.data:
                 return
             size, returned = self._returned[request.group]
             returned.add(request.id)

@@ -10,6 +10,7 @@ from sqlchord.cli import exits
 from sqlchord.cli.ask import ask, show
 from sqlchord.cli.batch import batch
 from sqlchord.cli.demo import demo
+from sqlchord.cli.init import init
 from sqlchord.cli.printing import tell
 from sqlchord.cli.sql import SQL_CONTEXT, sql
 from sqlchord.cli.worker import refresh, worker
@@ -60,3 +61,4 @@ app.command()(show)
 app.command()(worker)
 app.command()(refresh)
 app.command(context_settings=SQL_CONTEXT)(sql)
+app.command()(init)

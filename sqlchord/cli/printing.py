@@ -138,7 +138,9 @@ def _names_a_key(column: str) -> bool:
 def _print_verdict(out: Console, answer: Answer) -> None:
     label = answer.status.replace("_", " ").capitalize()
     style = f"bold {STATUS_STYLES[answer.status]}"
-    out.print(Text.assemble((f"{label}: ", style), plain(answer.message or "")), soft_wrap=True)
+    message = answer.message or ""
+    rest = message.removeprefix(label) if message.startswith(label) else f": {message}"
+    out.print(Text.assemble((label, style), plain(rest)), soft_wrap=True)
     if answer.choices:
         out.print("\nAsk again with one of these:")
         table = Table.grid(padding=(0, 2))

@@ -5,10 +5,12 @@ import os
 import subprocess
 import sys
 import textwrap
+import threading
 from concurrent.futures import ThreadPoolExecutor
 from datetime import date
 
 import pytest
+from celery import signals
 
 from sqlchord import Client, Request, SqlchordError
 from sqlchord.core.errors import UnavailableError
@@ -137,6 +139,26 @@ def test_closing_a_client_ends_its_open_questions(shop, model):
     with Client() as later:
         assert later.show(first.id).status == "answered"
         assert "stopped before" in later.show(unfinished.question.id).message
+
+
+def test_a_chord_counts_a_member_that_ends_before_the_other_is_sent(client):
+    def wait_for_the_first(sender, **_):
+        if sender == "sqlchord.retrieval":
+            assert looked_up.wait(60)
+
+    def note_the_first(sender, **_):
+        if sender.name == "sqlchord.lookup":
+            looked_up.set()
+
+    looked_up = threading.Event()
+    signals.before_task_publish.connect(wait_for_the_first)
+    signals.task_postrun.connect(note_the_first)
+    try:
+        assert client.ask(CHEAPEST, timeout=30).status == "answered"
+    finally:
+        signals.before_task_publish.disconnect(wait_for_the_first)
+        signals.task_postrun.disconnect(note_the_first)
+    assert looked_up.is_set()
 
 
 def test_a_batch_reads_no_further_ahead_than_its_window(shop, monkeypatch):
