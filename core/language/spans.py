@@ -13,6 +13,8 @@ class Mention(Record):
     table: str
     # What the question says of it, as in "Toro, the lawn mower maker".
     description: str = ""
+    # The question's tokens that it takes up, description included. None if a model named it.
+    tokens: tuple[int, int] | None = None
 
 
 class NamedRow(Record):
@@ -44,5 +46,3 @@ class Spans(Record):
     rows: list[NamedRow] = []
     dates: list[ResolvedDates] = []
     numbers: list[ResolvedNumber] = []
-    # The question with each mention replaced by its table's name.
-    masked: str

@@ -1,5 +1,6 @@
 """Reading a pack's YAML files, with errors that name the file, the place and the remedy."""
 
+from functools import lru_cache
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
@@ -8,6 +9,7 @@ import yaml
 from pydantic import AfterValidator, BaseModel, ConfigDict, ValidationError
 from pydantic_core import ErrorDetails
 from rapidfuzz import process
+from sqlglot import exp
 from sqlglot.errors import SqlglotError
 
 from sqlchord.core.errors import PackError
@@ -24,9 +26,19 @@ class PackModel(BaseModel):
 Model = TypeVar("Model", bound=PackModel)
 
 
+def parse_sql(pack_sql: str) -> exp.Expr:
+    """A tree of its own for each caller, though each text is parsed once."""
+    return _parsed(pack_sql).copy()
+
+
+@lru_cache(maxsize=4096)
+def _parsed(pack_sql: str) -> exp.Expr:
+    return sqlglot.parse_one(pack_sql, read=PACK_DIALECT)
+
+
 def _parsable(sql: str) -> str:
     try:
-        sqlglot.parse_one(sql, read=PACK_DIALECT)
+        parse_sql(sql)
     except SqlglotError as error:
         problem = str(error).splitlines()[0]
         raise ValueError(f"this is not valid SQL ({problem}); write it for PostgreSQL") from None

@@ -56,7 +56,9 @@ class Prominence(PackModel):
     sql: Sql
     # How many times the runner-up's score it takes to win.
     lead: float = Field(default=5, gt=1)
-    # The score from which a part of a name, or a name that is an ordinary word, is enough.
+    # From this score, a name may drop generic words or be an ordinary word in lower case.
+    known: float = 0
+    # From this score, its first word, its last or its initials are enough.
     well_known: float = 0
 
 

@@ -268,8 +268,28 @@ entities:
       sql: >-
         SELECT c.company_id,
                COALESCE(MAX(m.market_cap), 0)
-               + CASE WHEN c.company_id IN (SELECT company_id FROM fin_period) THEN 20000 ELSE 0 END
+               + CASE WHEN c.company_id IN (SELECT company_id FROM fin_period) THEN 40000 ELSE 0 END
         FROM company c LEFT JOIN market_cap m ON m.company_id = c.company_id
         GROUP BY c.company_id
       lead: 8
-      well_known: 15000
+      known: 3000
+      well_known: 40000
+    synonyms:
+      Alphabet Inc.: [Google]
+      AMERICAN EXPRESS CO: [Amex]
+      BANK OF AMERICA CORP /DE/: [BofA]
+      BRISTOL MYERS SQUIBB CO: [BMS]
+      CITIGROUP INC: [Citi]
+      COCA COLA CO: [Coke]
+      FEDERAL HOME LOAN MORTGAGE CORP: [Freddie Mac]
+      FEDERAL NATIONAL MORTGAGE ASSOCIATION FANNIE MAE: [Fannie Mae]
+      INTERNATIONAL BUSINESS MACHINES CORP: [Big Blue]
+      JOHNSON & JOHNSON: [J&J]
+      JPMORGAN CHASE & CO: [Chase]
+      NOVO NORDISK A S: [Novo]
+      PEPSICO INC: [Pepsi]
+      PROCTER & GAMBLE Co: [P&G]
+      ROYAL BANK OF CANADA: [RBC]
+      TEXAS INSTRUMENTS INC: [TI]
+      TORONTO DOMINION BANK: [TD Bank]
+      UNITEDHEALTH GROUP INC: [United Healthcare]

@@ -180,4 +180,18 @@ entities:
         FROM (SELECT company_id FROM deal UNION ALL SELECT company_id FROM company_rel) AS parts
         GROUP BY company_id
       lead: 4
-      well_known: 8
+      known: 4
+      well_known: 9
+    synonyms:
+      Andreessen Horowitz: [a16z]
+      Blackberry: [RIM, Research In Motion]
+      CA Technologies: [Computer Associates]
+      Electronic Arts: [EA]
+      Google Ventures: [GV]
+      Hewlett-Packard: [HP]
+      IBM: [Big Blue, International Business Machines]
+      Johnson & Johnson: [J&J]
+      Salesforce: [Salesforce.com]
+      Space Exploration Technologies: [SpaceX]
+      Y Combinator: [YC]
+      Washington Mutual Bank (Including its subsidiary Washington Mutual Bank FSB): [WaMu]

@@ -1,0 +1,300 @@
+"""Which words of a question name entities."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from sqlchord.core.dataset import Dataset
+from sqlchord.core.grounding.linking import Fit, best_described, find_fits, fits_among, keys_of
+from sqlchord.core.grounding.name_index import NameIndex
+from sqlchord.core.grounding.names import name_of
+from sqlchord.core.language.english import Sense
+from sqlchord.core.language.segments import (
+    Segment,
+    Sentence,
+    beside,
+    choose,
+    gaps,
+    has_sense,
+    listed_with,
+)
+from sqlchord.core.language.spans import Mention
+from sqlchord.core.language.terms import (
+    Action,
+    Head,
+    Measured,
+    Noun,
+    Number,
+    Party,
+    Rows,
+    Term,
+    Topic,
+    When,
+    Word,
+)
+from sqlchord.core.language.tokens import ORDINARY, commonness
+
+_LONGEST_NAME = 12
+_LONGEST_DESCRIPTION = 10
+# In lower case, a word this common is never a code: "fast" is not a ticker.
+_TOO_COMMON_FOR_A_CODE = 5.0
+_LEADS_TO_A_NAME = (Sense.DO, Sense.HAVE, Sense.BE, Sense.OF, Sense.FOR, Sense.BY, Sense.WHAT)
+# After a name, these could change the question, so they cannot pass as its description.
+_NOT_DESCRIPTIVE = (When, Action, Noun)
+
+
+@dataclass(frozen=True)
+class Naming(Term):
+    """Words that name an entity, with the entities that fit them. None fits an absent one."""
+
+    fits: tuple[Fit, ...] = ()
+
+
+def find_mentions(sentence: Sentence, dataset: Dataset) -> list[Mention]:
+    tables = list(dataset.pack.references.entities)
+    if not tables:
+        return []
+    known = sentence.in_context(sentence.known_around(), firm=True)
+    candidates = [c for c in _indexed(sentence, dataset) if _respects(c, known, sentence)]
+    names = choose(c for c in candidates if _is_evident(c, known, sentence))
+    # Once the plain names are in place, "target" in "Costco vs target" is seen to be one too.
+    for _ in range(2):
+        around = choose(known, names)
+        names = choose((c for c in candidates if _is_a_name_here(c, around, sentence)), names)
+    names = _with_unknown_words(names, sentence, dataset)
+    names = _with_longer_names(names, sentence)
+    return list(_mentions(names, sentence, tables[0]))
+
+
+def _indexed(sentence: Sentence, dataset: Dataset) -> Iterator[Segment]:
+    """Every run of words that the index holds."""
+    tokens = sentence.tokens
+    runs = {
+        (start, end): name_of(tokens[start:end])
+        for start, end in sentence.ranges(_LONGEST_NAME)
+        if not tokens[start].is_sign and (tokens[end - 1].word == "'s" or not tokens[end - 1].is_sign)
+        if "and" not in (tokens[start].word, tokens[end - 1].word) and tokens[start].word != "the"
+    }
+    found = dataset.derived(NameIndex).find({key for name in runs.values() for key in keys_of(name)})
+    for (start, end), name in runs.items():
+        fits = fits_among(name, found, dataset) if not keys_of(name).isdisjoint(found) else []
+        # Only a run of letters spells a code: "to p" is not TOP.
+        is_spaced = len(name.words) > 1 and tokens[end - 1].joint == " " and len(name.words[-1]) > 1
+        if is_spaced or tokens[end - 1].word == "'s":
+            fits = [fit for fit in fits if not fit.is_letters]
+        if fits:
+            yield sentence.segment(start, end, [Naming(tuple(fits))])
+
+
+def _fits(segment: Segment) -> tuple[Fit, ...]:
+    return segment.term.fits if isinstance(segment.term, Naming) else ()
+
+
+def _respects(name: Segment, known: Sequence[Segment], sentence: Sentence) -> bool:
+    """Whether the name leaves known phrases whole, and holds everyday words only as its own."""
+    inside = [segment for segment in known if segment.overlaps(name)]
+    if not all(name.covers(segment) for segment in inside):
+        return False
+    edges = [s for s in inside if len(s) < len(name) and (s.start == name.start or s.end == name.end)]
+    typed = name_of(sentence.tokens[name.start : name.end])
+    for segment in edges:
+        if segment.term.words.lower() in typed.form and isinstance(segment.term, Head):
+            # "Ford Motor Company", but not "Google companies".
+            return not segment.term.plural
+        if isinstance(segment.term, Word) and not has_sense(segment, Sense.POSSESSIVE):
+            words = _fits(name)[0].match.name.words
+            is_whole = _fits(name)[0].match.extent != "start"
+            if not (is_whole and words[: len(typed.words)] == typed.words) and segment.term.words.islower():
+                return False
+    return True
+
+
+def _is_all_known(name: Segment, known: Sequence[Segment]) -> bool:
+    return sum(len(segment) for segment in known if name.covers(segment)) == len(name)
+
+
+def _is_evident(name: Segment, known: Sequence[Segment], sentence: Sentence) -> bool:
+    """Whether the words are a name wherever they stand."""
+    best = _fits(name)[0]
+    words = name_of(sentence.tokens[name.start : name.end])
+    is_capitalised = sentence.is_capitalised(name.start, name.end)
+    if _is_all_known(name, known):
+        is_one_phrase = any(segment.covers(name) for segment in known)
+        return is_capitalised and best.is_whole and not is_one_phrase
+    if any(commonness(word) < ORDINARY for word in words.words) or words.form:
+        return True
+    if len(words.words) > 1:
+        return best.sure and (best.well_known or is_capitalised or not _has_known(name, known))
+    if best.is_letters:
+        return sentence.is_shouted(name.start, name.end)
+    return is_capitalised or (best.known and best.is_present_name)
+
+
+def _has_known(name: Segment, known: Sequence[Segment]) -> bool:
+    return any(name.covers(segment) for segment in known)
+
+
+def _is_a_name_here(name: Segment, around: Sequence[Segment], sentence: Sentence) -> bool:
+    """Whether ordinary words stand where only a name would."""
+    best = _fits(name)[0]
+    is_shouted = sentence.is_shouted(name.start, name.end)
+    is_code = best.is_letters
+    is_common = commonness(name.term.words.lower()) >= _TOO_COMMON_FOR_A_CODE
+    if is_code and not is_shouted and (is_common or not best.well_known):
+        return False
+    others = [segment for segment in around if not segment.overlaps(name)]
+    is_listed = any(isinstance(term, Naming) for term in listed_with(name, others))
+    is_alone = not any(isinstance(segment.term, Naming) for segment in others)
+    before, after = beside(name, others)
+    if _is_all_known(name, around):
+        meanings = [segment.term for segment in around if name.covers(segment)]
+        if not (best.well_known and best.match.extent != "start" and best.match.source != "former"):
+            return False
+        if len(meanings) == 1 and not (is_shouted and is_code) and best.match.source != "synonym":
+            return isinstance(meanings[0], Rows | Party | Number) and (
+                is_listed or (is_alone and _acts(before, after, meanings[0]))
+            )
+        return is_listed or (is_alone and _heads_question(before, after, others))
+    if isinstance(after and after.term, Head) and after and after.term.plural:
+        return False
+    return is_listed or best.well_known or _has_a_name_slot(before, after)
+
+
+def _acts(before: Segment | None, after: Segment | None, meaning: Term) -> bool:
+    """Whether a word with another meaning acts like a name: "did target buy", "3m revenue"."""
+    if isinstance(meaning, Number):
+        return meaning.words.isalnum() and (before is None or has_sense(before, *_LEADS_TO_A_NAME))
+    return has_sense(before, Sense.DO) and bool(after and isinstance(after.term, Action))
+
+
+def _heads_question(before: Segment | None, after: Segment | None, others: list[Segment]) -> bool:
+    if before and before.term.words.lower() in ("the", "its", "their", "'s"):
+        return False
+    if isinstance(after and after.term, Measured | When | Action | Noun | Party | Topic):
+        return not any(isinstance(s.term, Head) and s.term.plural for s in others) or isinstance(
+            after and after.term, Action | Party
+        )
+    return has_sense(after, Sense.POSSESSIVE) or (after is None and has_sense(before, Sense.OF, Sense.FOR, Sense.BY))
+
+
+def _has_a_name_slot(before: Segment | None, after: Segment | None) -> bool:
+    if has_sense(after, Sense.POSSESSIVE) or isinstance(after and after.term, Action | Measured):
+        return True
+    ends_phrase = after is None or has_sense(after, Sense.BREAK, Sense.COMMA, Sense.IN, Sense.FOR)
+    follows_verb = isinstance(before and before.term, Action)
+    if before is None and has_sense(after, Sense.BREAK, Sense.COMMA):
+        return True
+    return has_sense(before, Sense.DO) or (ends_phrase and (follows_verb or has_sense(before, *_LEADS_TO_A_NAME)))
+
+
+def _with_unknown_words(names: list[Segment], sentence: Sentence, dataset: Dataset) -> list[Segment]:
+    """Adds misspelt names, and names that the warehouse lacks, from the words still unread."""
+    segments = sentence.in_context(sentence.known_around(names), firm=False)
+    for start, end in list(gaps(sentence.tokens, segments)):
+        if end - start == 1 and sentence.respelt(start):
+            continue
+        runs = _runs_around(Segment(start, end, ()), segments, sentence)
+        found = ((run, find_fits(sentence.tokens[run[0] : run[1]], dataset)) for run in runs)
+        run, fits = next(((run, fits) for run, fits in found if fits and fits[0].misspelt), (None, []))
+        run = run or _absent_name(start, end, sentence)
+        if run:
+            name = sentence.segment(*run, [Naming(tuple(fits))])
+            names = [*(other for other in names if not name.covers(other)), name]
+    return choose(names)
+
+
+def _runs_around(gap: Segment, segments: list[Segment], sentence: Sentence) -> list[tuple[int, int]]:
+    """The gap with the words beside it, longest first: a slip may be in one word of a name."""
+    starts = [s.start for s in segments if s.end <= gap.start][-2:]
+    ends = [s.end for s in segments if s.start >= gap.end][:2]
+    runs = [(start, end) for start in [*starts, gap.start] for end in [*ends, gap.end]]
+    tokens = sentence.tokens
+    return sorted(
+        (
+            (start, end)
+            for start, end in runs
+            if end - start <= _LONGEST_NAME
+            and not any(token.is_sign for token in tokens[start:end])
+            and not any(isinstance(s.term, Word) and (s.start == start or s.end == end) for s in segments)
+        ),
+        key=lambda run: run[0] - run[1],
+    )
+
+
+def _absent_name(start: int, end: int, sentence: Sentence) -> tuple[int, int] | None:
+    """The unread words with their capitalised neighbours, if they look like a name."""
+    tokens = sentence.tokens
+    if any(token.is_sign for token in tokens[start:end]):
+        return None
+    is_rare = any(commonness(token.word) < ORDINARY for token in tokens[start:end])
+    if tokens[start].text[0].isupper() and not sentence.text.istitle():
+        while start > 0 and tokens[start - 1].text.istitle() and commonness(tokens[start - 1].word) < 5.5:
+            start -= 1
+        while end < len(tokens) and tokens[end].text.istitle():
+            end += 1
+    return (start, end) if is_rare or sentence.is_capitalised(start, end) else None
+
+
+def _with_longer_names(names: list[Segment], sentence: Sentence) -> list[Segment]:
+    """A name that runs on in capitals, like "Toyota Industries", is another's: an absent one."""
+    segments = sentence.known_around(names)
+    for name in names:
+        after = beside(name, segments)[1]
+        if not (after and isinstance(after.term, Naming | Topic | Head)):
+            continue
+        pair = (_fits(name), _fits(after))
+        are_two = all(fits and fits[0].is_whole and fits[0].known for fits in pair)
+        is_titled = all(sentence.tokens[s.start].text.istitle() for s in (name, after))
+        if is_titled and not are_two and sentence.is_capitalised(name.start, after.end):
+            longer = sentence.segment(name.start, after.end, [Naming()])
+            rest = [other for other in names if not longer.overlaps(other)]
+            return _with_longer_names(choose([longer, *rest]), sentence)
+    return names
+
+
+def _mentions(names: list[Segment], sentence: Sentence, default_table: str) -> Iterator[Mention]:
+    segments = sentence.in_context(sentence.known_around(names), firm=False)
+    taken_up_to = 0
+    for name in names:
+        if name.start < taken_up_to:
+            continue
+        fits = _fits(name)
+        described = _aside(name, segments, sentence) or _place(name, segments)
+        taken_up_to = described.end if described else name.end
+        yield Mention(
+            text=name.term.words,
+            table=fits[0].match.entity.table if fits else default_table,
+            description=described.term.words if described else "",
+            tokens=(name.start, taken_up_to),
+        )
+
+
+def _aside(name: Segment, segments: list[Segment], sentence: Sentence) -> Segment | None:
+    """What follows a name to say which one it is: ", the lawn mower maker"."""
+    words = [token.word for token in sentence.tokens[name.end :]]
+    if words[:1] not in ([","], ["("]) or words[1:2] not in (["the"], ["a"], ["an"]):
+        return None
+    length = next((at for at, word in enumerate(words) if at and word in ",)?"), len(words))
+    aside = sentence.segment(name.end + 1, name.end + length, [Term()])
+    inside = [segment for segment in segments if aside.covers(segment)]
+    head = next((s.term for s in inside if s.end == aside.end), None)
+    is_a_question = isinstance(head, Measured | Topic) or any(
+        isinstance(s.term, _NOT_DESCRIPTIVE) or has_sense(s, Sense.NOT) or s.term.words[0].isdecimal() for s in inside
+    )
+    if is_a_question or not 1 < len(aside) <= _LONGEST_DESCRIPTION:
+        return None
+    return replace(aside, end=min(aside.end + 1, len(sentence.tokens)))
+
+
+def _place(name: Segment, segments: list[Segment]) -> Segment | None:
+    """The place that tells namesakes apart, as in "Legacy Bank in Milwaukee"."""
+    link = beside(name, segments)[1]
+    place = beside(link, segments)[1] if link and has_sense(link, Sense.IN, Sense.OF) else None
+    if not (place and isinstance(place.term, Rows)):
+        return None
+    label = place.term.rows[0].label
+    namesakes = [fit for fit in _fits(name) if fit.is_whole]
+    if len(namesakes) < 2 or namesakes[0].well_known or not best_described(namesakes, label):
+        return None
+    noun = beside(place, segments)[1]
+    end = noun.end if noun and isinstance(noun.term, Topic) else place.end
+    return Segment(link.start if link else place.start, end, (Term(words=label),))

@@ -1,0 +1,198 @@
+"""Finding the known phrases, dates and amounts among a question's tokens."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
+
+from sqlchord.core.answers import Question
+from sqlchord.core.dataset import Dataset
+from sqlchord.core.language.amounts import read_amount
+from sqlchord.core.language.dates import DateReader
+from sqlchord.core.language.english import Sense
+from sqlchord.core.language.terms import Cue, Head, Noun, Number, Party, Rows, Term, Topic, When, Word
+from sqlchord.core.language.tokens import Token, commonness, spelling, splits_word, tokenize
+from sqlchord.core.language.vocabulary import Vocabulary
+
+_LONGEST_PHRASE = 12
+# In lower case, a code this common is the word: "me" is not Maine.
+_COMMON_WORD = 4.6
+_SURELY_MEANT = 2.5
+_SHORTEST_TYPO = 6
+_LISTING = (Sense.AND, Sense.OR, Sense.COMMA, Sense.VERSUS)
+
+
+@dataclass(frozen=True)
+class Segment:
+    """Tokens from `start` up to `end`, and what they may mean, likeliest first."""
+
+    start: int
+    end: int
+    meanings: tuple[Term, ...]
+
+    @property
+    def term(self) -> Term:
+        return self.meanings[0]
+
+    def __len__(self) -> int:
+        return self.end - self.start
+
+    def overlaps(self, other: "Segment") -> bool:
+        return self.start < other.end and other.start < self.end
+
+    def covers(self, other: "Segment") -> bool:
+        return self.start <= other.start and other.end <= self.end
+
+
+class Sentence:
+    """A question's tokens, with every known phrase that they hold."""
+
+    def __init__(self, question: Question, dataset: Dataset) -> None:
+        self.text = question.text
+        self.tokens = tokenize(question.text)
+        self._vocabulary = dataset.derived(Vocabulary)
+        self._dates = DateReader(
+            self.tokens, question.as_of, dataset.pack.semantics.calendar.whole_units
+        )
+        self._known = [*self._phrases(self._vocabulary.phrases), *self._dates_and_amounts()]
+
+    def words(self, start: int, end: int) -> str:
+        return self.text[self.tokens[start].start : self.tokens[end - 1].end]
+
+    def segment(self, start: int, end: int, meanings: Iterable[Term]) -> Segment:
+        words = self.words(start, end)
+        return Segment(start, end, tuple(replace(term, words=words) for term in meanings))
+
+    def ranges(self, longest: int) -> Iterator[tuple[int, int]]:
+        """Every run of whole words, up to `longest` tokens."""
+        cuts = [at for at in range(len(self.tokens) + 1) if not splits_word(self.tokens, at)]
+        for first, start in enumerate(cuts):
+            yield from ((start, end) for end in cuts[first + 1 : first + 1 + longest] if end - start <= longest)
+
+    def is_shouted(self, start: int, end: int) -> bool:
+        """Whether the words are in capitals, in a question that is not."""
+        return self.words(start, end).isupper() and not self.text.isupper()
+
+    def is_capitalised(self, start: int, end: int) -> bool:
+        """Whether the words have capitals that neither a sentence's start nor a title explains."""
+        words = [token for token in self.tokens[start:end] if token.word.isalpha()]
+        has_capitals = bool(words) and words[0].text[0].isupper() and words[-1].text[0].isupper()
+        has_lower_case = any(token.text[0].islower() for token in self.tokens)
+        return has_capitals and has_lower_case and (start > 0 or len(words) > 1)
+
+    def known_around(self, taken: Sequence[Segment] = ()) -> list[Segment]:
+        """`taken`, and the known phrases that fit between them, longest first."""
+        return choose(self._known, taken)
+
+    def in_context(self, segments: Sequence[Segment], firm: bool) -> list[Segment]:
+        """`segments`, and the codes and text values whose neighbours show what they are."""
+        codes = [s for s in self._phrases(self._vocabulary.codes) if self._looks_like_code(s)]
+        pending = [*self._phrases(self._vocabulary.values), *codes]
+        chosen = list(segments)
+        # A second round reads "NY" in "NY or in TX".
+        for _ in range(2):
+            for found in sorted(pending, key=len, reverse=True):
+                clashes = [other for other in chosen if other.overlaps(found)]
+                if all(_gives_way(other, found) for other in clashes):
+                    others = [other for other in chosen if other not in clashes]
+                    if _is_placed(found, others, firm and found in codes):
+                        chosen = sorted([*others, found], key=lambda segment: segment.start)
+        return chosen
+
+    def respelt(self, at: int) -> Segment | None:
+        """The known word that the token at `at` is one slip away from, if there is just one."""
+        word = self.tokens[at].word
+        if len(word) < _SHORTEST_TYPO or commonness(word) >= _SURELY_MEANT:
+            return None
+        phrases = self._vocabulary.phrases
+        near = process.extract(word, list(phrases), scorer=OSA.distance, score_cutoff=1, limit=None)
+        keys = sorted((key for key, *_ in near if key[0] == word[0]), key=lambda key: key[-1] != word[-1])
+        if not keys or any(phrases[key] != phrases[keys[0]] for key in keys):
+            return None
+        return self.segment(at, at + 1, phrases[keys[0]])
+
+    def _phrases(self, known: dict[str, list[Term]]) -> Iterator[Segment]:
+        for start, end in self.ranges(_LONGEST_PHRASE):
+            if meanings := known.get(spelling(self.tokens[start:end])):
+                yield self.segment(start, end, meanings)
+
+    def _dates_and_amounts(self) -> Iterator[Segment]:
+        for start in range(len(self.tokens)):
+            found: list[tuple[Term, int]] = []
+            if dated := self._dates.read(start):
+                found.append((When((dated[0],)), dated[1]))
+            if counted := read_amount(self.tokens, start):
+                found.append((Number(counted[0]), counted[1]))
+            for term, end in found:
+                if not (splits_word(self.tokens, start) or splits_word(self.tokens, end)):
+                    yield self.segment(start, end, [term])
+
+    def _looks_like_code(self, segment: Segment) -> bool:
+        words = segment.term.words
+        return len(segment) == 1 and (
+            self.is_shouted(segment.start, segment.end)
+            or words.isdecimal()
+            or commonness(words.lower()) < _COMMON_WORD
+        )
+
+
+def choose(candidates: Iterable[Segment], taken: Sequence[Segment] = ()) -> list[Segment]:
+    """`taken`, and the longest of `candidates` that do not overlap, in the question's order."""
+    chosen = list(taken)
+    claimed = {at for segment in taken for at in range(segment.start, segment.end)}
+    for segment in sorted(candidates, key=lambda segment: (-len(segment), segment.start)):
+        if claimed.isdisjoint(span := range(segment.start, segment.end)):
+            chosen.append(segment)
+            claimed.update(span)
+    return sorted(chosen, key=lambda segment: segment.start)
+
+
+def gaps(tokens: Sequence[Token], segments: Sequence[Segment]) -> Iterator[tuple[int, int]]:
+    """The runs of tokens that no segment holds."""
+    ends = [0, *(segment.end for segment in segments)]
+    starts = [*(segment.start for segment in segments), len(tokens)]
+    return ((end, start) for end, start in zip(ends, starts, strict=True) if end < start)
+
+
+def beside(segment: Segment, others: Sequence[Segment]) -> tuple[Segment | None, Segment | None]:
+    """The segments that touch `segment` on each side."""
+    before = next((other for other in others if other.end == segment.start), None)
+    after = next((other for other in others if other.start == segment.end), None)
+    return before, after
+
+
+def has_sense(segment: Segment | None, *senses: Sense) -> bool:
+    return bool(segment and isinstance(segment.term, Word) and segment.term.sense in senses)
+
+
+def listed_with(segment: Segment, others: Sequence[Segment]) -> list[Term]:
+    """The terms that "and", "or", "vs" or a comma ties to `segment`."""
+    before, after = beside(segment, others)
+    first = beside(before, others)[0] if before and has_sense(before, *_LISTING) else None
+    second = beside(after, others)[1] if after and has_sense(after, *_LISTING) else None
+    return [neighbour.term for neighbour in (first, second) if neighbour]
+
+
+def _gives_way(known: Segment, found: Segment) -> bool:
+    """Whether a known phrase yields to a code or a value: "New York" to "New York City"."""
+    is_number = found.term.words.isdecimal() and isinstance(known.term, Number | When)
+    is_plain = isinstance(known.term, Word | Rows | Topic | Head | Noun)
+    return found.covers(known) and (is_number or (is_plain and len(found) > len(known)))
+
+
+def _is_placed(found: Segment, others: Sequence[Segment], firm: bool) -> bool:
+    before, after = beside(found, others)
+    if found.term.words.isdecimal():
+        return bool(before and isinstance(before.term, Topic | Cue))
+    if has_sense(before, Sense.IN, Sense.FROM, Sense.NOT, Sense.TO):
+        return True
+    if before and isinstance(before.term, Cue):
+        return True
+    tables = {term.rows[0].table for term in found.meanings if isinstance(term, Rows)}
+    if any(isinstance(t, Rows) and t.rows[0].table in tables for t in listed_with(found, others)):
+        return True
+    follower = after.term if after else None
+    if isinstance(follower, Head | Party) and follower.plural:
+        return True
+    return not firm and isinstance(follower, Cue | Topic | Noun | Rows | Party)

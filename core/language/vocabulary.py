@@ -1,0 +1,234 @@
+"""Every phrase that a dataset's planner knows, and what each may mean."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+from sqlchord.core.dataset import Dataset
+from sqlchord.core.grounding.catalog import Catalog, Row, read_catalog
+from sqlchord.core.language.english import Sense
+from sqlchord.core.language.terms import (
+    Action,
+    Aside,
+    Cue,
+    Disclosed,
+    Flag,
+    Head,
+    Measured,
+    Noun,
+    Original,
+    Party,
+    Rows,
+    Signed,
+    SizeWord,
+    Superlative,
+    Term,
+    Topic,
+    Word,
+)
+from sqlchord.core.language.tokens import commonness, plural, singular, spelling, tokenize
+from sqlchord.core.packs.pack import Pack
+from sqlchord.core.packs.paths import end_of
+from sqlchord.core.packs.semantics import Dimension, Event, Kind, Measure, Series, Subject
+
+Entry = tuple[Iterable[str], Term]
+
+# A text value that few rows hold is as likely a slip in the data as a place.
+_FEWEST_USES = 3
+# "Semiconductors" gives "semiconductor", but "News" does not give "new".
+_TOO_COMMON_FOR_A_SINGULAR = 5.2
+_LONGEST_PHRASE = 12
+
+
+class Vocabulary:
+    def __init__(self, dataset: Dataset) -> None:
+        self._pack = dataset.pack
+        self._catalog = dataset.derived(read_catalog)
+        # By spelling. A phrase's first meaning is tried first.
+        self.phrases: dict[str, list[Term]] = defaultdict(list)
+        # Codes and text values look like other words, so they are read only in context.
+        self.codes: dict[str, list[Term]] = defaultdict(list)
+        self.values: dict[str, list[Term]] = defaultdict(list)
+        # Spellings as the pack or the warehouse writes them.
+        self.written: dict[str, str] = {}
+        for sense in Sense:
+            self._add([(sense.phrases, Word(sense))])
+        semantics = self._pack.semantics
+        for subject in semantics.subjects.values():
+            self._add(self._subject_entries(subject), inflect=True)
+        for event in semantics.events.values():
+            self._add(_event_nouns(event), inflect=True)
+            subject = semantics.subjects[end_of(event.own_role, self._pack.schema)]
+            self._add([(k.heads, Head(subject, k)) for k in event.kinds.values()], inflect=True)
+        for dimension in dimensions_of(self._pack):
+            self._add([(dimension.words, Topic((dimension,)))], inflect=True)
+            self._add([(dimension.cues, Cue((dimension,)))])
+        self._add_rows()
+        self._add(self._other_entries())
+
+    def _add(self, entries: Iterable[Entry], inflect: bool = False) -> None:
+        for phrases, term in entries:
+            for phrase in phrases:
+                tokens = tokenize(phrase)
+                if not 0 < len(tokens) <= _LONGEST_PHRASE:
+                    continue
+                key, last = spelling(tokens), tokens[-1].word
+                self.written.setdefault(key, phrase)
+                is_plural = singular(last) != last
+                _merge(self.phrases[key], replace(term, plural=is_plural))
+                other = singular(last) if is_plural else plural(last)
+                if inflect and last.isalpha() and len(min(last, other, key=len)) > 2:
+                    self._add_inflected(key.removesuffix(last), other, term, not is_plural)
+
+    def _add_inflected(self, stem: str, last: str, term: Term, is_plural: bool) -> None:
+        if is_plural or stem or commonness(last) < _TOO_COMMON_FOR_A_SINGULAR:
+            _merge(self.phrases[stem + last], replace(term, plural=is_plural))
+
+    def _subject_entries(self, subject: Subject) -> Iterator[Entry]:
+        yield subject.words, Head(subject)
+        for measure in subject.measures.values():
+            yield [*measure.words, *self._item_names(measure, subject)], Measured(measure)
+            yield measure.positive, Signed(measure, positive=True)
+            yield measure.negative, Signed(measure, positive=False)
+            yield measure.most, Superlative(measure, descending=True)
+            yield measure.least, Superlative(measure, descending=False)
+
+    def _item_names(self, measure: Measure, subject: Subject) -> list[str]:
+        """Taken from the pack, so that a role that may not read the items is told so."""
+        if not (measure.item and measure.series):
+            return []
+        reference = self._pack.references.references[item_table(subject.series[measure.series], self._pack)]
+        return [measure.item, *reference.synonyms.get(measure.item, [])]
+
+    def _add_rows(self) -> None:
+        currencies = self._pack.semantics.currencies
+        for dimension in sorted(dimensions_of(self._pack), key=lambda dimension: dimension.cued):
+            table = end_of(dimension, self._pack.schema)
+            if dimension.column:
+                self._add_values(self._catalog.values.get(f"{table}.{dimension.column}", []))
+            elif not _is_kind(dimension, self._pack):
+                self._add_table(table, dimension.rows)
+        if currencies:
+            self._add_table(currencies.table, [])
+
+    def _add_table(self, table: str, only: list[str]) -> None:
+        rows = [row for row in self._catalog.rows.get(table, []) if not only or row.label in only]
+        reference = self._pack.references.references[table]
+        for named in reference.sets:
+            members = (self._catalog.labelled(table, label) for label in named.rows)
+            if found := tuple(filter(None, members)):
+                self._add([(named.names, Rows(found))], inflect=True)
+        self._add([(names, Rows((row,))) for row, names in _telling_names(rows)], inflect=True)
+        for row in rows:
+            for code in row.codes:
+                _merge(self.codes[spelling(tokenize(code))], Rows((row,)))
+
+    def _add_values(self, values: list[Row]) -> None:
+        spellings = defaultdict(list)
+        for value in values:
+            spellings[spelling(tokenize(value.label))].append(value)
+        for key, alike in spellings.items():
+            if key and sum(value.uses for value in alike) >= _FEWEST_USES:
+                _merge(self.values[key], Rows(tuple(alike)))
+
+    def _other_entries(self) -> Iterator[Entry]:
+        semantics = self._pack.semantics
+        yield semantics.currencies.original if semantics.currencies else [], Original()
+        for event in semantics.events.values():
+            yield from _event_words(event)
+        for owner in (*semantics.subjects.values(), *semantics.events.values()):
+            yield from ((c.words, Flag(c)) for c in owner.conditions.values())
+        for subject in semantics.subjects.values():
+            yield from ((measure.verbs, Aside()) for measure in subject.measures.values())
+            for series in subject.series.values():
+                yield from _undeclared_items(series, self._catalog, self._pack)
+
+
+def dimensions_of(pack: Pack) -> list[Dimension]:
+    owners: list[Subject | Event] = [*pack.semantics.subjects.values(), *pack.semantics.events.values()]
+    return [dimension for owner in owners for dimension in owner.dimensions.values()]
+
+
+def item_table(series: Series, pack: Pack) -> str:
+    key = series.items and pack.schema.foreign_key(*series.items.item.rsplit(".", 1))
+    return key.target if key else ""
+
+
+def _is_kind(dimension: Dimension, pack: Pack) -> bool:
+    event = pack.semantics.events.get(dimension.table)
+    return bool(event and dimension.path == [f"{event.table}.{event.kind}"])
+
+
+def _telling_names(rows: list[Row]) -> Iterator[tuple[Row, list[str]]]:
+    """Each row's names, without those that another row has as good a claim to."""
+    claims: dict[str, list[tuple[int, Row]]] = defaultdict(list)
+    for row in rows:
+        for name in _names(row):
+            claims[name.casefold()].append((row.preferred + (name == row.label), row))
+    for row in rows:
+        yield row, [name for name in _names(row) if _best_claimants(claims[name.casefold()]) == {row}]
+
+
+def _best_claimants(claims: list[tuple[int, Row]]) -> set[Row]:
+    best = max(strength for strength, _ in claims)
+    return {row for strength, row in claims if strength == best}
+
+
+def _names(row: Row) -> list[str]:
+    return [row.label, row.label.replace(",", ""), *row.names]
+
+
+def _undeclared_items(series: Series, catalog: Catalog, pack: Pack) -> Iterator[Entry]:
+    """Line items that no measure declares can still be looked up by their own names."""
+    for row, names in _telling_names(catalog.rows.get(item_table(series, pack), [])):
+        name = re.sub(r"\W+", "_", row.label.lower()).strip("_")[:48]
+        measure = Measure(name=name, table=series.table, unit=None, series=series.name, item=row.label)
+        yield names, Measured(measure)
+
+
+def _event_nouns(event: Event) -> Iterator[Entry]:
+    yield event.words, Noun(event)
+    yield event.size.words if event.size else [], SizeWord(event)
+    for kind in event.kinds.values():
+        yield kind.words, Noun(event, kind)
+        yield kind.sums, Noun(event, kind, sums=True)
+        for role in roles_of(kind, event):
+            yield [*event.roles[role].words, *kind.role_words.get(role, [])], Party(
+                event, ((kind, event.roles[role]),)
+            )
+
+
+def roles_of(kind: Kind, event: Event) -> list[str]:
+    return [event.own_role.name, *([kind.party] if kind.party else [])]
+
+
+def _event_words(event: Event) -> Iterator[Entry]:
+    yield event.fillers, Aside()
+    yield event.most, Superlative(Noun(event), descending=True)
+    for kind in event.kinds.values():
+        yield kind.most, Superlative(Noun(event, kind), descending=True)
+        yield from ((verb.words, Action(event, ((kind, verb),))) for verb in kind.verbs)
+    if size := event.size:
+        yield size.most, Superlative(SizeWord(event), descending=True)
+        yield size.least, Superlative(SizeWord(event), descending=False)
+        yield size.known, Disclosed(event, known=True)
+        yield size.unknown, Disclosed(event, known=False)
+
+
+def _merge(meanings: list[Term], new: Term) -> None:
+    """Add a meaning. One of a sort that the phrase already has joins that one, or gives way."""
+    for at, old in enumerate(meanings):
+        match old, new:
+            case (Topic() as a, Topic() as b) | (Cue() as a, Cue() as b):
+                meanings[at] = replace(a, dimensions=tuple(dict.fromkeys(a.dimensions + b.dimensions)))
+            case Action() as verb, Action():
+                meanings[at] = replace(verb, senses=verb.senses + new.senses)
+            case Party() as party, Party():
+                meanings[at] = replace(party, senses=tuple(dict.fromkeys(party.senses + new.senses)))
+            case Rows(), Rows() if old.rows[0].table != new.rows[0].table:
+                continue
+            case _ if type(old) is not type(new):
+                continue
+        return
+    meanings.append(new)

@@ -1,0 +1,171 @@
+"""A plan's filters as conditions."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from decimal import Decimal
+
+from sqlglot import exp
+
+from sqlchord.core.packs.paths import Path, path_to
+from sqlchord.core.planner.compiler import calendar
+from sqlchord.core.planner.compiler.scope import Scope, column
+from sqlchord.core.planner.compiler.values import Values
+from sqlchord.core.planner.plan import (
+    Aggregate,
+    Among,
+    Change,
+    Compare,
+    During,
+    Figure,
+    Filter,
+    Has,
+    Holds,
+    Lacks,
+    Named,
+    OfKind,
+    Plan,
+    Size,
+    Sized,
+    Value,
+)
+
+# A filter on what lies at the end of a path from the plan's table.
+Remote = Named | Among | Holds | Has | During
+_OPERATORS = {">": exp.GT, ">=": exp.GTE, "<": exp.LT, "<=": exp.LTE}
+
+
+class Conditions:
+    def __init__(self, values: Values, keys_of: Callable[[Plan], exp.Select]) -> None:
+        self._values, self._scope, self._keys_of = values, values.scope, keys_of
+        self._statement = values.scope.statement
+
+    def of(self, filters: Sequence[Filter], optional: bool = False) -> list[exp.Expr]:
+        """With `optional`, the joins that the conditions need drop no rows."""
+        conditions: list[exp.Expr] = []
+        # Filters behind a join that would repeat rows go into subqueries.
+        branches: list[tuple[Path, list[Remote]]] = []
+        for each in filters:
+            if not isinstance(each, Remote) or (isinstance(each, During) and not each.attribute):
+                conditions.append(self._local(each, optional))
+            elif not (branch := self._branch(each)):
+                conditions.append(self._remote(each, self._scope, self._path(each), optional))
+            elif shared := next((f for path, f in branches if path == branch and _may_share(each, f)), None):
+                shared.append(each)
+            else:
+                branches.append((branch, [each]))
+        return conditions + [self._subquery(branch, remotes, optional) for branch, remotes in branches]
+
+    def _path(self, remote: Remote) -> Path:
+        if isinstance(remote, Among | During):
+            assert remote.attribute is not None
+            return self._values.attribute_path(remote.attribute)
+        return self._values.role_path(remote.role)
+
+    def _branch(self, remote: Remote) -> Path:
+        """The path up to the filter's first step that gives many rows, if that is not joined."""
+        path = self._path(remote)
+        starts = (path[: at + 1] for at, step in enumerate(path) if step.many)
+        return next((start for start in starts if not self._scope.has(start)), ())
+
+    def _subquery(self, branch: Path, remotes: list[Remote], optional: bool) -> exp.Expr:
+        is_negated = getattr(remotes[0], "negated", False)
+        inner = Scope(self._statement, branch[-1].table)
+        conditions = [self._statement.condition(sql, inner.root) for sql in branch[-1].where]
+        for remote in remotes:
+            plain = remote if isinstance(remote, During) else replace(remote, negated=False)
+            conditions.append(self._remote(plain, inner, self._path(remote)[len(branch) :], False))
+        query = inner.select(column(inner.root, branch[-1].to_column)).where(*conditions, copy=False)
+        return _in(self._scope.link(branch, optional), query, is_negated)
+
+    def _remote(self, remote: Remote, scope: Scope, path: Path, optional: bool) -> exp.Expr:
+        table = path[-1].table if path else scope.table
+
+        def field(name: str | None = None) -> exp.Expr:
+            return scope.field(path, name or self._values.key_column(table), optional)
+
+        match remote:
+            case Named(mentions, _, negated):
+                keys = dict.fromkeys(self._statement.entities[mention] for mention in mentions)
+                return _among(field(), [exp.convert(key) for key in keys], negated)
+            case Has(plan, _, negated):
+                return _in(field(), self._keys_of(plan), negated)
+            case Holds(condition, _, negated):
+                holds = self._statement.condition(condition.sql, scope.reach(path, optional))
+                return exp.not_(holds) if negated else holds
+            case Among():
+                return self._among_rows(remote, scope, path, optional)
+        assert remote.attribute is not None
+        dimension = remote.attribute.dimension
+        within = calendar.years_within if dimension.type == "year" else calendar.dates_within
+        return within(field(dimension.column), remote.periods)
+
+    def _among_rows(self, among: Among, scope: Scope, path: Path, optional: bool) -> exp.Expr:
+        dimension = among.attribute.dimension
+        if dimension.column:
+            keys = [exp.convert(row.id) for row in among.rows]
+        else:
+            keys = [self._statement.key(row) for row in among.rows]
+        is_widened = among.negated and dimension.elsewhere
+        cell = scope.field(path, among.rows[0].column, optional or bool(is_widened))
+        condition = _among(cell, keys, among.negated)
+        if not is_widened or dimension.elsewhere is None:
+            return condition
+        own_steps = len(path_to(dimension, self._values.pack.schema))
+        owner = scope.reach(path[: len(path) - own_steps], optional)
+        elsewhere = exp.and_(cell.is_(exp.null()), self._statement.condition(dimension.elsewhere, owner))
+        return exp.paren(exp.or_(condition, elsewhere))
+
+    def _local(self, local: Filter, optional: bool) -> exp.Expr:
+        event, root = self._values.event, self._scope.root
+        if isinstance(local, Compare):
+            bound = calendar.number(local.number / self._scale(local.value))
+            return _OPERATORS[local.operator](this=self._values.key(local.value, optional), expression=bound)
+        assert event is not None
+        match local:
+            case OfKind(kind):
+                key = self._values.pack.schema.foreign_key(event.table, event.kind)
+                return column(root, event.kind).eq(self._statement.labelled(key.target if key else "", kind.row))
+            case Sized(known) if event.size:
+                is_unknown = column(root, event.size.column).is_(exp.null())
+                return is_unknown.not_() if known else is_unknown
+            case Lacks(role):
+                step = self._values.role_path(role)[0]
+                inner = Scope(self._statement, step.table)
+                conditions = [self._statement.condition(sql, inner.root) for sql in step.where]
+                query = inner.select(column(inner.root, step.to_column)).where(*conditions)
+                return _in(column(root, step.column), query, negated=True)
+        assert isinstance(local, During)
+        if event.date.column:
+            return calendar.dates_within(self._values.event_date(), local.periods)
+        return calendar.parts_within(*self._values.date_parts(), local.periods)
+
+    def _scale(self, value: Value | None) -> Decimal:
+        match value:
+            case Figure(measure) | Change(Figure(measure), _, "difference"):
+                return Decimal(measure.scale)
+            case Size() if self._values.event and self._values.event.size:
+                return Decimal(self._values.event.size.scale)
+            case Aggregate(function, of) if function != "count":
+                return self._scale(of)
+        return Decimal(1)
+
+
+def _may_share(new: Remote, others: list[Remote]) -> bool:
+    """Whether they speak of the same row: "added to this index in 2024", but not "in both"."""
+    if any(getattr(each, "negated", False) for each in [new, *others]):
+        return False
+    return not any(isinstance(o, Among) and isinstance(new, Among) and o.attribute == new.attribute for o in others)
+
+
+def _among(cell: exp.Expr, keys: list[exp.Expr], negated: bool) -> exp.Expr:
+    if len(keys) == 1:
+        return cell.neq(keys[0]) if negated else cell.eq(keys[0])
+    return cell.isin(*keys).not_() if negated else cell.isin(*keys)
+
+
+def _in(cell: exp.Expr, query: exp.Select, negated: bool) -> exp.Expr:
+    if not negated:
+        return exp.In(this=cell, query=query.subquery(copy=False))
+    # One null among its rows would make NOT IN true for nothing.
+    query = query.where(query.expressions[0].is_(exp.null()).not_(), copy=False)
+    return exp.In(this=cell, query=query.subquery(copy=False)).not_(copy=False)

@@ -1,0 +1,189 @@
+"""A plan's values as columns."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from sqlglot import exp
+
+from sqlchord.core.language.tokens import plural
+from sqlchord.core.packs.paths import Path, path_to, step_along
+from sqlchord.core.packs.semantics import Event, Role
+from sqlchord.core.planner.compiler import calendar
+from sqlchord.core.planner.compiler.figures import Figures, Titled
+from sqlchord.core.planner.compiler.money import converted, currency_suffix
+from sqlchord.core.planner.compiler.scope import Scope, column
+from sqlchord.core.planner.plan import (
+    Aggregate,
+    Attribute,
+    Change,
+    Figure,
+    Identity,
+    Share,
+    Size,
+    TimeKey,
+    Value,
+)
+
+_FUNCTIONS: dict[str, tuple[type[exp.AggFunc], str]] = {
+    "sum": (exp.Sum, "total"), "avg": (exp.Avg, "average"), "max": (exp.Max, "highest"), "min": (exp.Min, "lowest"),
+}  # fmt: skip
+
+
+@dataclass
+class Columns:
+    """How a value is shown."""
+
+    shown: list[Titled]
+    # What it is ranked, compared or counted by, and with `shown`, grouped by.
+    key: exp.Expr
+    # Columns that go before it, to say which period or currency it is in.
+    context: list[Titled] = field(default_factory=list)
+
+
+class Values:
+    def __init__(self, scope: Scope) -> None:
+        self.scope = scope
+        self.pack = scope.statement.dataset.pack
+        self.event: Event | None = self.pack.semantics.events.get(scope.table)
+
+    @cached_property
+    def figures(self) -> Figures:
+        return Figures(self.scope)
+
+    @property
+    def requirements(self) -> list[exp.Expr]:
+        return self.figures.requirements if "figures" in vars(self) else []
+
+    def role_path(self, role: Role | None) -> Path:
+        return path_to(role, self.pack.schema) if role else ()
+
+    def attribute_path(self, attribute: Attribute) -> Path:
+        return self.role_path(attribute.role) + path_to(attribute.dimension, self.pack.schema)
+
+    def end_of(self, path: Path) -> str:
+        return path[-1].table if path else self.scope.table
+
+    def key_column(self, table: str) -> str:
+        named = self.pack.references.named_table(table)
+        return named.key if named else self.pack.schema.tables[table].primary_key[0]
+
+    def key(self, value: Value, optional: bool = False) -> exp.Expr:
+        """The one expression that stands for `value`, with no join made only for show."""
+        match value:
+            case Identity(role):
+                path = self.role_path(role)
+                return self.scope.field(path, self.key_column(self.end_of(path)), optional)
+            case Attribute(dimension):
+                path = self.attribute_path(value)
+                return self.scope.field(path, dimension.column or self.key_column(self.end_of(path)), optional)
+            case Figure() | Change():
+                return self.figures.value(value)
+            case Size():
+                return self._size(value, optional)
+        return self.columns(value, optional).key
+
+    def columns(self, value: Value, optional: bool) -> Columns:
+        """With `optional`, rows that lack the value are kept."""
+        match value:
+            case Identity(role):
+                return self._labelled(value, self.role_path(role), role.name if role else self.scope.table, optional)
+            case Attribute():
+                return self._attribute(value, optional)
+            case Figure() | Change():
+                cell = self.figures.value(value)
+                return Columns([(self.figures.title(value), cell)], cell, self.figures.context(value))
+            case TimeKey():
+                return self._time(value)
+            case Size():
+                return self._size_columns(value, optional)
+            case Aggregate():
+                return self._aggregate(value)
+        raise AssertionError(f"{Share.__name__} is compiled with its conditions.")
+
+    def _labelled(self, value: Value, path: Path, title: str, optional: bool) -> Columns:
+        table = self.end_of(path)
+        hint = title if isinstance(value, Identity) and path else None
+        alias = self.scope.reach(path, optional, hint)
+        named = self.pack.references.named_table(table)
+        label = column(alias, named.label if named else self.key_column(table))
+        return Columns([(title, label)], self.key(value, optional))
+
+    def _attribute(self, attribute: Attribute, optional: bool) -> Columns:
+        dimension, role = attribute.dimension, attribute.role
+        is_own = role is None or (self.event and role == self.event.own_role)
+        title = dimension.name if is_own or role is None else f"{role.name}_{dimension.name}"
+        path = self.attribute_path(attribute)
+        if dimension.column:
+            cell = self.key(attribute, optional)
+            return Columns([(title, cell)], cell)
+        columns = self._labelled(attribute, path, title, optional)
+        reference = self.pack.references.references.get(self.end_of(path))
+        for code in reference.codes[:1] if reference else []:
+            columns.shown.append((f"{title}_code", column(self.scope.reach(path, optional), code)))
+        return columns
+
+    def date_parts(self) -> tuple[exp.Expr, exp.Expr, exp.Expr]:
+        assert self.event is not None
+        if parts := self.event.date.parts:
+            year, month, day = (column(self.scope.root, part) for part in parts)
+            return year, month, day
+        date = self.event_date()
+        return calendar.part_of(date, "year"), calendar.part_of(date, "month"), calendar.part_of(date, "day")
+
+    def event_date(self) -> exp.Expr:
+        assert self.event is not None
+        if self.event.date.column:
+            return column(self.scope.root, self.event.date.column)
+        year, month, day = self.date_parts()
+        return exp.DateFromParts(year=year, month=month, day=day)
+
+    def _time(self, key: TimeKey) -> Columns:
+        if key.of:
+            shown = self.figures.time_key(key.of, key.unit)
+            return Columns(shown, shown[-1][1])
+        assert self.event is not None
+        year, month, day = self.date_parts()
+        if key.unit != "day":
+            shown = calendar.named_parts(year, month, key.unit)
+            return Columns(shown, year if key.unit == "year" else year * 100 + shown[-1][1])
+        if self.event.date.column:
+            return Columns([("date", self.event_date())], self.event_date())
+        return Columns([("year", year), ("month", month), ("day", day)], calendar.sortable(year, month, day))
+
+    def _size(self, size: Size, optional: bool) -> exp.Expr:
+        assert self.event and self.event.size
+        spec, root = self.event.size, self.scope.root
+        stored_in = column(root, spec.currency) if spec.currency else None
+        return converted(column(root, spec.column), stored_in, self.event_date(), size.money, self.scope, optional)
+
+    def _size_columns(self, size: Size, optional: bool) -> Columns:
+        assert self.event and self.event.size
+        cell = self._size(size, optional)
+        columns = Columns([("size" + currency_suffix(size.money, self.scope), cell)], cell)
+        if size.money == "original" and self.event.size.currency:
+            link = f"{self.event.table}.{self.event.size.currency}"
+            step = step_along(link, self.event.table, self.pack.schema)
+            label = self.pack.references.references[step.table].label
+            columns.context.append(("currency", self.scope.field((step,), label, optional=True)))
+        return columns
+
+    def _aggregate(self, aggregate: Aggregate) -> Columns:
+        of = aggregate.of
+        if aggregate.function == "count":
+            if of is None:
+                cell = exp.Count(this=exp.Star())
+                return Columns([("count", cell)], cell)
+            name = of.role.name if isinstance(of, Identity) and of.role else of.dimension.name if isinstance(of, Attribute) else "value"
+            cell = exp.Count(this=exp.Distinct(expressions=[self.key(of)]))
+            return Columns([(plural(name), cell)], cell)
+        assert of is not None
+        function, word = _FUNCTIONS[aggregate.function]
+        total = function(this=self.key(of))
+        if isinstance(of, Figure | Change):
+            title, figure = self.figures.title(of), of.end if isinstance(of, Change) else of
+            date = self.figures.date(figure) if figure.measure.series or figure.measure.formula else None
+            span = [("first_date", exp.Min(this=date)), ("last_date", exp.Max(this=date.copy()))] if date else []
+        else:
+            title, span = self.columns(of, optional=False).shown[0][0], []
+        # How many figures went into it, so that a gap in the data shows.
+        return Columns([(f"{word}_{title}", total)], total, [*span, ("figures", exp.Count(this=exp.Star()))])

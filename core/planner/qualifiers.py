@@ -1,0 +1,85 @@
+"""Filters and limits that questions about subjects and about events have in common."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+from itertools import combinations
+
+from sqlchord.core.language.amounts import Amount
+from sqlchord.core.language.english import Sense
+from sqlchord.core.language.terms import Flag, Term
+from sqlchord.core.packs.paths import fans_out, path_to
+from sqlchord.core.packs.schema import Schema
+from sqlchord.core.packs.semantics import MeasureUnit, Role
+from sqlchord.core.planner.phrases import Dated, Where
+from sqlchord.core.planner.plan import Among, Attribute, During, Filter, Has, Holds, Money, Plan
+from sqlchord.core.planner.unread import UnreadError
+
+
+@dataclass(frozen=True)
+class Related(Term):
+    """A clause about a subject's events, such as "that never went public"."""
+
+    plan: Plan
+    negated: bool = False
+
+
+Qualifier = Where | Dated | Flag | Related
+
+
+def owner_of(qualifier: Qualifier) -> str | None:
+    """The table that it speaks of, or None for a subject's events."""
+    if isinstance(qualifier, Flag):
+        return qualifier.condition.table
+    return None if isinstance(qualifier, Related) else qualifier.dimension.table
+
+
+def filters_of(qualifiers: Sequence[Qualifier], role: Role | None, schema: Schema) -> list[Filter]:
+    wheres = [each for each in qualifiers if isinstance(each, Where) and not each.negated]
+    for first, second in combinations(wheres, 2):
+        _require_compatible(first, second, schema)
+    return [found for each in qualifiers for found in _filters(each, role, schema)]
+
+
+def _require_compatible(first: Where, second: Where, schema: Schema) -> None:
+    """ "Mobile security" and "financial software" are each one idea, not two filters."""
+    paths = [path_to(where.dimension, schema) for where in (first, second)]
+    is_same_branch = first.dimension == second.dimension or (paths[0] and paths[0][:1] == paths[1][:1])
+    if is_same_branch and not fans_out(paths[0][:1]):
+        raise UnreadError(first, second)
+
+
+def _filters(qualifier: Qualifier, role: Role | None, schema: Schema) -> list[Filter]:
+    match qualifier:
+        case Flag(condition, negated):
+            return [Holds(condition, role, negated)]
+        case Related(plan, negated):
+            return [Has(plan, role, negated)]
+        case Dated(dimension, periods):
+            if any(p.fiscal or (dimension.type == "year" and p.unit != "year") for p in periods):
+                raise UnreadError(qualifier)
+            return [During(periods, Attribute(dimension, role))]
+    attribute = Attribute(qualifier.dimension, role)
+    is_many = fans_out(path_to(qualifier.dimension, schema))
+    if qualifier.link is Sense.BOTH and is_many and not qualifier.negated:
+        return [Among(attribute, (row,)) for row in qualifier.rows]
+    if qualifier.link is Sense.BOTH or (qualifier.link is Sense.AND and is_many):
+        raise UnreadError(qualifier, reason="Say 'both' or 'or'.")
+    return [Among(attribute, qualifier.rows, qualifier.negated)]
+
+
+def threshold(amount: Amount, unit: MeasureUnit | None, money: Money = None) -> Decimal | None:
+    """`amount` as a bound on a value in `unit`, or None if it may be meant in another."""
+    if amount.value == 0:
+        return amount.value
+    fitting = {
+        # "Over 500" may be dollars or millions of them.
+        "money": ["dollars", "large"],
+        "price": ["dollars", "plain"],
+        "quantity": ["large"],
+        "percent": ["percent"],
+        "ratio": ["plain", "times"],
+        None: [],
+    }[unit]
+    is_in_other_currency = unit in ("money", "price") and money is not None
+    return amount.value if amount.unit in fitting and not is_in_other_currency else None
