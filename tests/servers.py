@@ -11,7 +11,7 @@ import sys
 import tempfile
 import time
 import uuid
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 
 import pytest
@@ -97,18 +97,19 @@ def new_database(request, tmp_path_factory):
 
 @contextmanager
 def as_owner(url):
-    """A connection that may write, and commits each statement."""
+    """A connection that may write."""
     url, arguments = sqlalchemy.make_url(url), {}
     if url.get_backend_name() == "snowflake":
         url = url.difference_update_query(["protocol"])
         telemetry = {"CLIENT_TELEMETRY_ENABLED": False}
-        arguments = {"protocol": "http", "session_parameters": telemetry, "autocommit": True}
+        arguments = {"protocol": "http", "session_parameters": telemetry}
     options = {} if arguments else {"isolation_level": "AUTOCOMMIT"}
     engine = sqlalchemy.create_engine(
         url, connect_args=arguments, poolclass=sqlalchemy.NullPool, **options
     )
     with engine.connect() as connection:
         yield connection.execution_options(no_parameters=True)
+        connection.commit()
 
 
 def execute(url, *statements):
@@ -121,25 +122,25 @@ def execute(url, *statements):
     return rows
 
 
-def copy_warehouse(sqlite_file, url):
-    """Copy a SQLite file's tables and rows, but no constraints, to the database at `url`."""
-    with (
-        closing(sqlite3.connect(sqlite_file)) as source,
-        as_owner(url) as target,
-        tempfile.TemporaryDirectory() as folder,
-    ):
+def copy_warehouse(sqlite_file, *urls):
+    """Copy a SQLite file's tables and rows, but no constraints, to each database of `urls`."""
+    with ExitStack() as stack:
+        source = stack.enter_context(closing(sqlite3.connect(sqlite_file)))
+        targets = [stack.enter_context(as_owner(url)) for url in urls]
+        folder = stack.enter_context(tempfile.TemporaryDirectory())
         tables = "SELECT name FROM sqlite_master WHERE type = 'table' AND name NOT LIKE 'sqlite%'"
         for (table,) in source.execute(tables).fetchall():
-            columns = source.execute("SELECT name, type, pk FROM pragma_table_info(?)", [table])
-            columns = columns.fetchall()
+            columns = list(
+                source.execute("SELECT name, type, pk FROM pragma_table_info(?)", [table])
+            )
             types = {"DOUBLE": "DOUBLE PRECISION", "": "TEXT"}
             declared = ", ".join(f"{name} {types.get(kind, kind)}" for name, kind, _ in columns)
-            target.exec_driver_sql(f"CREATE TABLE {table} ({declared})")
             file = Path(folder, f"{table}.csv")
             with file.open("w", newline="", encoding="utf-8") as out:
                 csv.writer(out).writerows(source.execute(f"SELECT * FROM {table}"))
-            _load(target, table, file, [name for name, _, in_key in columns if in_key])
-    return url
+            for target in targets:
+                target.exec_driver_sql(f"CREATE TABLE {table} ({declared})")
+                _load(target, table, file, [name for name, _, in_key in columns if in_key])
 
 
 def _load(target, table, file, key):

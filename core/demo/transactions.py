@@ -78,8 +78,11 @@ class _Market:
         city = chance.choice(self._cities)
         day = FIRST_DAY + timedelta(chance.randrange((LAST_DAY - FIRST_DAY).days))
         # As in real deal data, some companies have no profile.
-        profile = (industry, city) if chance.random() < 0.94 else (None, None)
-        self._ledger.add_company(name, *profile, day.year - chance.randrange(3))
+        known = chance.random() < 0.94
+        founded = day.year - chance.randrange(3)
+        self._ledger.add_company(
+            name, industry if known else None, city if known else None, founded
+        )
         raised = 0.0
         for stage, usual in _LADDER:
             raised += self._add_round(name, day, stage, usual)

@@ -1,47 +1,237 @@
-"""Reading `schema.csv`."""
+"""Reading and writing `schema.csv`. What a row declares depends on which cells it fills.
+
+| column | type | key     | references   | condition | The row declares                        |
+| ------ | ---- | ------- | ------------ | --------- | --------------------------------------- |
+|        |      |         |              |           | the table's description                 |
+| name   | type | any     | table.column |           | a column, and its keys if any           |
+| a+b    |      | a key   |              | optional  | a key over columns declared in the file |
+| name   |      |         | table.column |           | one more foreign key of a column        |
+|        |      |         | table        | required  | a computed join                         |
+"""
 
 import csv
 import io
+from collections.abc import Collection, Iterator
+from dataclasses import replace
 from pathlib import Path
+from typing import Any, Self
 
-from sqlchord.core.packs.files import read_text
+import sqlglot
+from pydantic import ValidationError, field_validator, model_validator
+from rapidfuzz import process
+from sqlglot import exp
+
+from sqlchord.core.errors import PackError
+from sqlchord.core.packs.files import PACK_DIALECT, PackModel, Sql, did_you_mean
 from sqlchord.core.packs.schema import Column, ComputedJoin, ForeignKey, Schema, Table, UniqueKey
+from sqlchord.core.tabular import TableError, read_table
+
+HEADER = ("table", "column", "type", "key", "references", "condition", "description")
+
+
+class _Row(PackModel):
+    table: str = ""
+    column: str = ""
+    type: str = ""
+    key: str = ""
+    references: str = ""
+    condition: Sql | None = None
+    description: str = ""
+
+    @field_validator("key")
+    @classmethod
+    def _known_key(cls, key: str) -> str:
+        if (kind := key.lower().removesuffix(" key")) not in ("", "primary", "unique"):
+            raise ValueError(f"the key is '{key}'. Write primary or unique, or leave it empty")
+        return kind
+
+    @model_validator(mode="after")
+    def _declares_one_thing(self) -> Self:
+        joins = bool(self.references and not self.column)
+        if not self.table:
+            raise ValueError("the table is empty. Name it on every row")
+        if (self.type or self.key) and not self.column:
+            raise ValueError("there is a type or a key, but no column. Name the column")
+        if self.column and not (self.type or self.key or self.references):
+            raise ValueError(f"the column {self.column} has no type. Add one, such as TEXT")
+        if joins and not self.condition:
+            raise ValueError("a join with no column needs a condition. Add one of the two")
+        if self.condition and not (joins or self.key == "unique"):
+            raise ValueError("only a unique key or a computed join takes a condition. Remove it")
+        return self
+
+
+class _RowError(Exception):
+    """What is wrong with the row at hand."""
 
 
 def read_schema(file: Path) -> Schema:
-    rows = list(csv.DictReader(io.StringIO(read_text(file))))
-    names = dict.fromkeys(row["table"] for row in rows)
-    return Schema(
-        tables={name: _table(name, [r for r in rows if r["table"] == name]) for name in names},
-        foreign_keys=tuple(
-            ForeignKey(row["table"], row["column"], *row["references"].rsplit(".", 1))
-            for row in rows
-            if row["column"] and row["references"]
-        ),
-        computed_joins=tuple(
-            ComputedJoin(row["table"], row["references"], row["condition"], row["description"])
-            for row in rows
-            if not row["column"] and row["references"]
-        ),
-    )
+    rows = list(_read_rows(file))
+    draft = _Draft()
+    # Twice through, because a row may refer to a column that is declared below it.
+    for step in (draft.declare, draft.relate):
+        for line, row in rows:
+            try:
+                step(row)
+            except _RowError as error:
+                raise PackError(file, f"line {line}", str(error)) from None
+    if not rows:
+        raise PackError(file, "", "it lists no table. Add a row for each column.")
+    return draft.schema()
 
 
-def _table(name: str, rows: list[dict[str, str]]) -> Table:
-    primary = tuple(row["column"] for row in rows if row["key"] == "primary")
-    unique = [
-        UniqueKey(tuple(row["column"].split("+")), row["condition"] or None)
-        for row in rows
-        if row["key"] == "unique"
-    ]
-    about = [row["description"] for row in rows if not row["column"] and not row["references"]]
-    return Table(
-        name=name,
-        description=" ".join(about),
-        columns={
-            row["column"]: Column(row["column"], row["type"], row["description"])
-            for row in rows
-            if row["type"]
-        },
-        primary_key=primary,
-        unique_keys=(UniqueKey(primary), *unique) if primary else tuple(unique),
-    )
+def format_schema(schema: Schema) -> str:
+    """The text of a `schema.csv` that reads back as `schema`."""
+    text = io.StringIO()
+    writer = csv.DictWriter(text, HEADER, lineterminator="\n")
+    writer.writeheader()
+    for table in schema.tables.values():
+        writer.writerows({"table": table.name, **row} for row in _rows_of(table, schema))
+    return text.getvalue()
+
+
+def _read_rows(file: Path) -> Iterator[tuple[int, _Row]]:
+    try:
+        for line, cells in read_table(file, HEADER[:3]):
+            _check_header(file, cells)
+            try:
+                yield line, _Row.model_validate({n: cells[n] for n in HEADER if cells.get(n)})
+            except ValidationError as error:
+                problem = error.errors()[0]["msg"].removeprefix("Value error, ")
+                raise PackError(file, f"line {line}", f"{problem}.") from None
+    except TableError as error:
+        raise PackError(file, f"line {error.line}" if error.line else "", error.problem) from None
+
+
+def _check_header(file: Path, names: Collection[str]) -> None:
+    """An owner may add columns of notes, but a misspelt one would drop keys without a word."""
+    missing = [name for name in HEADER if name not in names]
+    for name in names:
+        if name not in HEADER and (near := process.extractOne(name, missing, score_cutoff=80)):
+            raise PackError(file, "header", f"there is a column '{name}'. Rename it to {near[0]}.")
+
+
+class _Draft:
+    def __init__(self) -> None:
+        # By lower-case name: a spreadsheet may change the case of one cell.
+        self._tables: dict[str, Table] = {}
+        self._foreign_keys: list[ForeignKey] = []
+        self._joins: list[ComputedJoin] = []
+
+    def declare(self, row: _Row) -> None:
+        table = self._tables.setdefault(row.table.lower(), Table(row.table))
+        if row.type:
+            if row.column.lower() in map(str.lower, table.columns):
+                raise _RowError(f"{table.name}.{row.column} is declared twice. Remove one row.")
+            table.columns[row.column] = Column(row.column, row.type.upper(), row.description)
+        elif not row.column and not row.references:
+            self._update(table, description=f"{table.description} {row.description}".strip())
+
+    def relate(self, row: _Row) -> None:
+        table = self._table(row.table)
+        if not table.columns:
+            raise _RowError(f"the table {table.name} has no columns. Add a row for each.")
+        if row.key:
+            self._add_key(table, row)
+        if row.references and row.column:
+            target, column = self._target(row.references)
+            key = ForeignKey(table.name, _column(table, row.column), target, column)
+            self._foreign_keys.append(key)
+        elif row.references and row.condition:
+            other = self._table(row.references)
+            _check_columns(row.condition, [table, other])
+            self._joins.append(ComputedJoin(table.name, other.name, row.condition, row.description))
+
+    def schema(self) -> Schema:
+        tables = {}
+        for table in self._tables.values():
+            primary = [UniqueKey(table.primary_key)] if table.primary_key else []
+            keys = tuple(dict.fromkeys([*primary, *table.unique_keys]))
+            tables[table.name] = replace(table, unique_keys=keys)
+        return Schema(tables, tuple(dict.fromkeys(self._foreign_keys)), tuple(self._joins))
+
+    def _add_key(self, table: Table, row: _Row) -> None:
+        names = [row.column] if row.column in table.columns else row.column.split("+")
+        columns = tuple(_column(table, name.strip()) for name in names)
+        if row.key == "primary":
+            self._update(table, primary_key=tuple(dict.fromkeys(table.primary_key + columns)))
+            return
+        if row.condition:
+            _check_columns(row.condition, [table])
+        self._update(table, unique_keys=(*table.unique_keys, UniqueKey(columns, row.condition)))
+
+    def _update(self, table: Table, **changes: Any) -> None:
+        self._tables[table.name.lower()] = replace(table, **changes)
+
+    def _table(self, name: str) -> Table:
+        if name.lower() not in self._tables:
+            remedy = did_you_mean(name, [table.name for table in self._tables.values()])
+            raise _RowError(f"there is no table {name}. {remedy}")
+        return self._tables[name.lower()]
+
+    def _target(self, reference: str) -> tuple[str, str]:
+        if "." not in reference or reference.lower() in self._tables:
+            raise _RowError(f"the reference is '{reference}'. Write it as table.column.")
+        table_name, _, column = reference.rpartition(".")
+        table = self._table(table_name)
+        return table.name, _column(table, column)
+
+
+def _column(table: Table, name: str) -> str:
+    for column in table.columns:
+        if column.lower() == name.lower():
+            return column
+    raise _RowError(f"{table.name} has no column {name}. {did_you_mean(name, list(table.columns))}")
+
+
+def _check_columns(condition: str, tables: list[Table]) -> None:
+    tree = sqlglot.parse_one(condition, read=PACK_DIALECT)
+    if not isinstance(tree, exp.Condition | exp.Paren):
+        raise _RowError("the condition is not one. Write it as you would after WHERE.")
+    # Within a subquery, a name may belong to any table.
+    for node in tree.walk(prune=lambda node: isinstance(node, exp.Query)):
+        if isinstance(node, exp.Column):
+            _column(_owner(node, tables), node.name)
+
+
+def _owner(column: exp.Column, tables: list[Table]) -> Table:
+    qualifier = ".".join(part.name for part in column.parts[:-1]).lower()
+    if not qualifier and len(tables) == 1:
+        return tables[0]
+    for table in tables:
+        if qualifier and f".{table.name.lower()}".endswith(f".{qualifier}"):
+            return table
+    names = " or ".join(table.name for table in tables)
+    raise _RowError(f"the condition has {column.sql()}. Put {names} before each column.")
+
+
+def _rows_of(table: Table, schema: Schema) -> Iterator[dict[str, str]]:
+    yield {"description": table.description}
+    unique = [key for key in table.unique_keys if key != UniqueKey(table.primary_key)]
+    foreign = [key for key in schema.foreign_keys if key.table == table.name]
+    for name, column in table.columns.items():
+        first, *more = [
+            f"{key.target}.{key.target_column}" for key in foreign if key.column == name
+        ] or [""]
+        key = "primary" if name in table.primary_key else ""
+        if not key and UniqueKey((name,)) in unique:
+            key = "unique"
+            unique.remove(UniqueKey((name,)))
+        about = column.description
+        yield {
+            "column": name,
+            "type": column.type,
+            "key": key,
+            "references": first,
+            "description": about,
+        }
+        yield from ({"column": name, "references": target} for target in more)
+    for each in unique:
+        yield {"column": "+".join(each.columns), "key": "unique", "condition": each.condition or ""}
+    for join in schema.computed_joins:
+        if join.table == table.name:
+            yield {
+                "references": join.target,
+                "condition": join.condition,
+                "description": join.description,
+            }

@@ -1,6 +1,9 @@
 """Snowflake, through snowflake-connector-python."""
 
+import atexit
 import os
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -49,6 +52,7 @@ class Snowflake(Driver):
             self.url.set(query=options), connect_args=arguments, max_overflow=-1
         )
         event.listen(engine, "do_execute_no_params", _execute_with_limits)
+        event.listen(engine, "connect", partial(_log_out_at_exit, engine.dispose))
         return engine
 
     def cancel(self, session: Any) -> None:
@@ -74,6 +78,12 @@ def _execute_with_limits(cursor: Any, sql: str, context: Any) -> bool:
         sql, timeout=statement.timeout_seconds, num_statements=1, statement_parameters=tag
     )
     return True
+
+
+def _log_out_at_exit(dispose: Callable[[], None], *_: object) -> None:
+    # The last to register runs first, and the connector warns of any session still open.
+    atexit.unregister(dispose)
+    atexit.register(dispose)
 
 
 def _key_file(path: str) -> str:

@@ -8,7 +8,8 @@ from typing import Any, TypeVar
 
 from sqlalchemy import URL, Connection, Engine
 from sqlalchemy.exc import DBAPIError, NoSuchModuleError, SQLAlchemyError
-from sqlglot import ErrorLevel, UnsupportedError, exp
+from sqlglot import ErrorLevel, exp
+from sqlglot.errors import SqlglotError
 
 from sqlchord.core.errors import QueryError, SettingsError, UnavailableError, missing_extra
 from sqlchord.core.sql.portable import portable
@@ -62,13 +63,14 @@ class Warehouse:
     def render(self, query: exp.Expr) -> str:
         """`query` as this engine must be told it."""
         columns = self._columns.of(query)
-        rewritten = portable(query, self.dialect, columns)
-        respell(rewritten, self.dialect, columns, self._reserved_words)
         try:
+            rewritten = portable(query, self.dialect, columns)
+            respell(rewritten, self.dialect, columns, self._reserved_words)
             return rewritten.sql(
                 self.dialect, copy=False, comments=False, unsupported_level=ErrorLevel.RAISE
             )
-        except UnsupportedError as error:
+        except (SqlglotError, AttributeError, LookupError, TypeError, ValueError) as error:
+            # sqlglot parses some malformed calls, and stumbles only when it writes them.
             raise QueryError(f"This cannot be said in {self.dialect}'s SQL: {error}") from None
 
     def run(

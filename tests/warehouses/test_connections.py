@@ -116,6 +116,11 @@ def test_a_rejected_query_gives_the_engines_reason(shop):
         run(shop, "SELECT colour FROM sale")
 
 
+def test_a_malformed_call_is_the_querys_fault(shop):
+    with pytest.raises(QueryError):
+        run(shop, "SELECT J_S_O_N_OBJECT('a')")
+
+
 def test_postgres_reconnects_after_losing_its_session(shop_url):
     warehouse = Warehouse(shop_url("postgres"))
     [[first]] = run(warehouse, "SELECT pg_backend_pid()").rows

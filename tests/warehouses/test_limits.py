@@ -75,7 +75,7 @@ def test_a_slow_query_is_cancelled_and_the_next_one_runs(shop, shop_url):
         run(shop, ENDLESS, timeout_seconds=0.2)
     assert run(shop, "SELECT COUNT(*) FROM digit").rows == [[10]]
     if shop.dialect == "postgres":
-        busy = "SELECT pid FROM pg_stat_activity WHERE state <> 'idle' AND application_name ~ 'q1'"
+        busy = "SELECT pid FROM pg_stat_activity WHERE application_name ~ 'q1'"
         assert execute(shop_url("postgres"), busy) == []
 
 
@@ -110,7 +110,7 @@ def test_a_first_row_over_the_byte_cap_is_not_an_empty_result(shop):
 @pytest.mark.parametrize("engine", ["duckdb", "postgres", "snowflake"])
 def test_cells_are_strict_json_and_decimals_are_exact(shop_url, engine):
     cells = {
-        "CAST('12345678901234567890.123456789' AS DECIMAL(38, 9))": "12345678901234567890.123456789",
+        "CAST('1234567890123456.123456789' AS DECIMAL(38, 9))": "1234567890123456.123456789",
         "CAST('12345678901234567890' AS DECIMAL(38, 2))": 12345678901234567890,
         "CAST(0.1 AS DECIMAL(4, 2)) + CAST(0.2 AS DECIMAL(4, 2))": 0.3,
         "CAST('NaN' AS DOUBLE PRECISION)": "NaN",

@@ -15,7 +15,8 @@ def divide(node: exp.Div, kinds: list[Kind | None], dialect: str) -> exp.Expr:
     # Snowflake would round an exact quotient to about six decimals.
     needs_double = dialect == "snowflake" or (fractional and (not typed or kinds[0] in NUMBERS))
     left, right = node.left, _nonzero(node.right, dialect)
-    if needs_double and Kind.FLOAT not in kinds:
+    is_double = Kind.FLOAT in kinds or (dialect == "sqlite" and any(map(_has_point, (left, right))))
+    if needs_double and not is_double:
         left = exp.cast(left, exp.DType.DOUBLE)
     if dialect == "duckdb" and not fractional:
         # DuckDB's // truncates between integers only.
@@ -63,6 +64,13 @@ def logarithm(node: exp.Log, _: list[Kind | None], dialect: str) -> exp.Expr:
     if dialect == "snowflake" and not node.expression:
         return exp.Log(this=exp.Literal.number(10), expression=node.this)
     return node
+
+
+def _has_point(factor: exp.Expr) -> bool:
+    """Whether this is a number such as 100.0, or a multiple of one. To SQLite it is a double."""
+    if isinstance(factor, exp.Mul):
+        return _has_point(factor.left) or _has_point(factor.right)
+    return factor.is_number and not factor.is_int
 
 
 def _nonzero(divisor: exp.Expr, dialect: str) -> exp.Expr:

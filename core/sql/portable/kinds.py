@@ -118,6 +118,8 @@ class Kinds:
             widest = max(left, right)
             truncates = node.args.get("typed") and widest in WHOLE
             return Kind.FLOAT if isinstance(node, exp.Div) and not truncates else widest
+        if isinstance(node, exp.Mul) and {left, right} & {Kind.DECIMAL, Kind.FLOAT}:
+            return Kind.DECIMAL
         if left == right == Kind.DATE:
             return Kind.INTEGER
         if isinstance(node.right, exp.Interval):
