@@ -126,6 +126,8 @@ def _comparisons(node: exp.Expr, resolved: Resolved, negated: bool) -> list[Cons
         return []
     if negated:
         relation = _NEGATED.get(relation, "other" if isinstance(node, exp.Between) else "unequal")
+    if type(node) in _RELATIONS and (quick := _between_columns(node, relation, resolved)):
+        return quick
     everything = list(dict.fromkeys(_reads(node, resolved, deep=True)))
     uses = Counter(_reads(node, resolved, deep=False))
     found: list[Constraint] = []
@@ -135,6 +137,20 @@ def _comparisons(node: exp.Expr, resolved: Resolved, negated: bool) -> list[Cons
                 others = tuple(binding for binding in everything if binding != subject)
                 found.append(Comparison(subject, side, own, value, others))
     return found
+
+
+def _between_columns(node: exp.Expr, relation: Relation, resolved: Resolved) -> list[Constraint]:
+    """A quicker way to the same result, for two bare columns or a column and a literal."""
+    left, right = node.this, node.expression
+    one, other = resolved.bindings.get(id(left)), resolved.bindings.get(id(right))
+    if one and isinstance(right, exp.Literal):
+        return [Comparison(one, left, relation, right, ())]
+    if one and other and one != other:
+        return [
+            Comparison(one, left, relation, right, (other,)),
+            Comparison(other, right, _MIRRORED.get(relation, relation), left, (one,)),
+        ]
+    return []
 
 
 def _relation(node: exp.Expr) -> Relation | None:

@@ -24,12 +24,13 @@ _ABOUT_TIME = re.compile(
 # The parser adds these to INITCAP, and the writer must find them unchanged to leave them out.
 _DEFAULT_DELIMITERS = {each.INITCAP_DEFAULT_DELIMITER_CHARS for each in (Dialect, Snowflake)}
 # Every dialect writes the parts of these one after another, and pastes none.
-_PLAIN = (
-    *(exp.Query, exp.With, exp.CTE, exp.From, exp.Join, exp.Where, exp.Having, exp.Alias),
-    *(exp.Table, exp.TableAlias, exp.Column, exp.Group, exp.Order, exp.Ordered, exp.Exists),
-    *(exp.And, exp.Or, exp.Not, exp.Paren, exp.EQ, exp.NEQ, exp.In, exp.Like, exp.Case, exp.If),
-    *(exp.Sum, exp.Count, exp.Lower, exp.Coalesce, exp.Literal, exp.Identifier),
-)
+_PLAIN = {
+    *(exp.Select, exp.Union, exp.Subquery, exp.With, exp.CTE, exp.From, exp.Join, exp.Where),
+    *(exp.Table, exp.TableAlias, exp.Column, exp.Alias, exp.Group, exp.Having, exp.Order),
+    *(exp.Ordered, exp.And, exp.Or, exp.Not, exp.Paren, exp.EQ, exp.NEQ, exp.In, exp.Exists),
+    *(exp.Like, exp.Case, exp.If, exp.Sum, exp.Count, exp.Lower, exp.Coalesce),
+    *(exp.Literal, exp.Identifier),
+}
 
 
 def check_text(
@@ -55,8 +56,8 @@ def _pasted() -> RefusalError:
 
 
 def _risky_texts(query: exp.Expr) -> Iterator[tuple[exp.Expr, str]]:
-    for root in query.walk(prune=lambda node: not isinstance(node, _PLAIN)):
-        for node in () if isinstance(root, _PLAIN) else root.walk():
+    for root in query.walk(prune=lambda node: type(node) not in _PLAIN):
+        for node in () if type(root) in _PLAIN else root.walk():
             # A window's frame holds the parser's own words, such as CURRENT ROW.
             if not isinstance(node, exp.WindowSpec | exp.Is):
                 yield from ((node, key) for key, value in node.args.items() if _is_risky(value))

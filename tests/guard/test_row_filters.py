@@ -131,7 +131,7 @@ def test_a_cascade_follows_a_chain_of_any_length_on_snowflake(new_database, tmp_
     role = {"row_filters": {"person": "id <> 3"}, "cascade": True}
     pack = library.write_pack(tmp_path, tables, {"roles": {"r": role}}, {})
     dataset = library.open_pack(
-        pack, new_database("snowflake", *library.statements(tables, rows)), "r"
+        pack, new_database("snowflake", *library.statements(tables, rows), "COMMIT"), "r"
     )
 
     assert run_guarded("SELECT id FROM person ORDER BY id", dataset, tag="test").rows == [
