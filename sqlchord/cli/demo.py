@@ -1,6 +1,5 @@
 """`sqlchord demo`."""
 
-import shlex
 import time
 from collections import Counter
 from typing import Annotated
@@ -11,6 +10,8 @@ from sqlchord.cli import exits
 from sqlchord.cli.batch import tally
 from sqlchord.cli.printing import console, plain, print_answer, print_json
 from sqlchord.core.answers import Answer, Request, Status
+from sqlchord.core.demo.questions import DEMO_AS_OF, demo_questions
+from sqlchord.core.errors import SettingsError
 
 
 def demo(
@@ -38,19 +39,13 @@ def demo(
         out.print(tally(counts, seconds))
         out.print("Every company and figure here is invented. Ask your own, or see each step:\n")
         first = answers[names[0]][0]
-        out.print(
-            plain(f"  sqlchord ask --dataset {names[0]} {shlex.quote(first.question)}", "cyan"),
-            plain(f"  sqlchord show {first.id}", "cyan"),
-            sep="\n",
-            soft_wrap=True,
-        )
+        ask = f'sqlchord ask "{first.question}" --dataset {names[0]} --as-of {DEMO_AS_OF}'
+        out.print(plain(f"  {ask}\n  sqlchord show {first.id}", "cyan"), soft_wrap=True)
     raise typer.Exit(exits.BY_STATUS[Status.FAILED] if counts[Status.FAILED] else 0)
 
 
 def _ask_all(name: str) -> list[Answer]:
     from sqlchord.client import Client
-    from sqlchord.core.demo.questions import DEMO_AS_OF, demo_questions
-    from sqlchord.core.errors import SettingsError
     from sqlchord.core.packs.pack import shipped_packs
     from sqlchord.core.settings import load_settings
 

@@ -1,12 +1,9 @@
-"""Answers as a person reads them. Results go to stdout, and all else to stderr."""
+"""Printing for a person or a program. Results go to stdout, and all else to stderr."""
 
-import re
 import sys
-from decimal import Decimal
 from typing import BinaryIO
 
 import sqlglot
-from rich import box
 from rich.console import Console
 from rich.padding import Padding
 from rich.syntax import Syntax
@@ -14,7 +11,9 @@ from rich.table import Table
 from rich.text import Text
 from sqlglot.errors import SqlglotError
 
-from sqlchord.core.answers import Answer, Cell, Status, Usage
+from sqlchord.cli.tables import rows_table
+from sqlchord.cli.text import plain as plain
+from sqlchord.core.answers import Answer, Status, Usage
 
 SHOWN_ROWS = 40
 STATUS_STYLES = {
@@ -25,17 +24,10 @@ STATUS_STYLES = {
     Status.REFUSED: "red",
     Status.FAILED: "red",
 }
-_CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
-_DECIMAL_TEXT = re.compile(r"-?(0|[1-9]\d*)\.\d+")
 
 
 def console(*, stderr: bool = False) -> Console:
     return Console(stderr=stderr, markup=False, emoji=False, highlight=False)
-
-
-def plain(value: object, style: str = "") -> Text:
-    """Text from a user, a warehouse or a model, which must not steer the terminal."""
-    return Text(_CONTROL_CHARACTERS.sub("\ufffd", str(value)), style)
 
 
 def tell(message: object, label: str = "", style: str = "yellow") -> None:
@@ -96,13 +88,7 @@ def _readings(answer: Answer) -> Table:
 
 def _print_rows(out: Console, answer: Answer) -> None:
     shown = answer.rows[:SHOWN_ROWS]
-    table = Table(box=box.ROUNDED, border_style="dim")
-    for index, name in enumerate(answer.columns):
-        numeric = all(_is_number(row[index]) for row in shown if row[index] is not None)
-        table.add_column(plain(name), justify="right" if numeric else "left", overflow="fold")
-    for row in shown:
-        table.add_row(*map(_cell, answer.columns, row))
-    out.print(table)
+    out.print(rows_table(answer.columns, shown, out.width))
     if len(answer.rows) > len(shown):
         out.print(f"The first {len(shown)} of {len(answer.rows):,} rows; --json gives all.")
     if answer.truncated:
@@ -111,28 +97,6 @@ def _print_rows(out: Console, answer: Answer) -> None:
         out.print(plain(answer.summary, "bold"))
     if answer.message:
         out.print(plain(answer.message, "yellow"))
-
-
-def _is_number(value: Cell) -> bool:
-    if isinstance(value, str):
-        return bool(_DECIMAL_TEXT.fullmatch(value))
-    return not isinstance(value, bool)
-
-
-def _cell(column: str, value: Cell) -> Text:
-    if value is None:
-        return Text("null", "dim")
-    # Years, keys and codes are whole numbers that nobody writes with separators.
-    is_label = isinstance(value, int) and (abs(value) < 10_000 or _names_a_key(column))
-    if isinstance(value, bool | str) or is_label:
-        return plain(value)
-    # Fifteen digits are all that a float holds; the rest is noise from its binary form.
-    number = Decimal(f"{value:.15g}") if isinstance(value, float) else Decimal(value)
-    return Text(f"{number:,f}")
-
-
-def _names_a_key(column: str) -> bool:
-    return column.lower().rsplit("_", 1)[-1] in {"id", "key", "code"}
 
 
 def _print_verdict(out: Console, answer: Answer) -> None:

@@ -42,12 +42,14 @@ def test_stored_text_cannot_steer_the_terminal(shop, cli, tmp_path):
     assert answer["rows"] == [["[/bold] :smile: \x1b[2J\u2028"]]
 
 
-def test_numbers_are_grouped_but_never_rounded_to_another_value(capsys):
+@pytest.mark.parametrize("width", ["120", "64", "40"])
+def test_numbers_are_grouped_and_never_broken_or_rounded_to_zero(capsys, monkeypatch, width):
+    monkeypatch.setenv("COLUMNS", width)
     columns = ["fiscal_year", "company_id", "revenue", "ratio", "share"]
     row = [2025, 1834825, 130497000000.0, 0.1 + 0.2, 1.25e-7]
     print_answer(Answer(id="1", question="", status="answered", columns=columns, rows=[row]))
     cells = capsys.readouterr().out.replace("│", " ").split()
-    assert {"2025", "1834825", "130,497,000,000", "0.3", "0.000000125"} <= set(cells)
+    assert {"2025", "1834825", "130,497,000,000", "0.3", "1.25e-07"} <= set(cells)
 
 
 @pytest.mark.parametrize(
