@@ -35,6 +35,8 @@ class ModelSettings(BaseSettings):
     reflections: NonNegativeInt = 1
     # For the schema, and again for the reference rows.
     prompt_characters: PositiveInt = 60_000
+    # What a schema that is over that budget is pruned to.
+    schema_characters: PositiveInt = 16_000
 
     # For a million tokens, in any one currency.
     price_input: NonNegativeFloat | None = None

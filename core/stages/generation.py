@@ -101,7 +101,8 @@ def _from_reply(reply: SqlReply, linked: Linked, dataset: Dataset) -> Generation
         route="model",
         sql=reply.sql if query is written else query.sql(dataset.warehouse.dialect),
         grounding=Grounding(
-            rows=rows,
+            # Not every row that a word happens to name: the proof expects one of these in use.
+            rows=list(dict.fromkeys([*picked, *used])),
             entities=[GroundedRow(table=e.table, id=e.id, label=e.label) for e in settled],
             numbers=[number.value for number in lookup.spans.numbers],
         ),

@@ -11,6 +11,7 @@ from sqlchord.core.errors import UnavailableError
 from sqlchord.core.models.chat import MODEL_FAILURES, ChatModel
 from sqlchord.core.models.link_columns import link_columns
 from sqlchord.core.models.settings import model_settings
+from sqlchord.core.schema_linking.describe import describe_schema
 from sqlchord.core.schema_linking.link import link_tables
 from sqlchord.core.sql.ctes import tables_read
 from sqlchord.core.stages.topic import topic_of
@@ -26,7 +27,7 @@ def link_schema(
     dataset: Dataset,
     model: ChatModel | None,
 ) -> SchemaLinks:
-    schema, budget = dataset.schema, model_settings().prompt_characters
+    schema, budget = dataset.schema, _budget(dataset)
     anchors = [
         *(mention.table for mention in lookup.mentions),
         *(row.table for row in lookup.picked),
@@ -56,6 +57,18 @@ def link_schema(
         links = link_tables(question.text, [*sketch.tables, *anchors], schema, budget)
     tables = list(dict.fromkeys([*links.tables, *sketch.tables]))
     return sketch.model_copy(update={"tables": tables, "calls": calls, "warning": warning})
+
+
+def _budget(dataset: Dataset) -> int:
+    """Pruning can hide a table, so a schema that a prompt can hold is never pruned."""
+    settings = model_settings()
+    if dataset.derived(_whole_size) <= settings.prompt_characters:
+        return settings.prompt_characters
+    return min(settings.schema_characters, settings.prompt_characters)
+
+
+def _whole_size(dataset: Dataset) -> int:
+    return len(describe_schema(dataset.schema, dataset.schema.tables))
 
 
 def _example_tables(retrieval: Retrieval, dataset: Dataset) -> list[str]:

@@ -32,7 +32,7 @@ def run(orchard):
         generation = Generation(route="planner", sql=sql, **fields)
         linked = Linked(
             question=question(),
-            lookup=Lookup(spans=Spans(masked="")),
+            lookup=Lookup(spans=Spans()),
             retrieval=Retrieval(),
             entities=Entities(),
             schema_links=SchemaLinks(),

@@ -27,12 +27,12 @@ from tests.pipeline.world import (
 
 
 def offered(dataset, text, table="fruit", rows=()):
-    lookup = look_up(question(text), Spans(masked="", rows=rows), dataset, None)
+    lookup = look_up(question(text), Spans(rows=rows), dataset, None)
     return [row.id for row in lookup.candidates if row.table == table]
 
 
 def retrieved(dataset, text, **fields):
-    return retrieve(question(text, **fields), Spans(masked=""), dataset)
+    return retrieve(question(text, **fields), Spans(), dataset)
 
 
 @pytest.mark.parametrize(

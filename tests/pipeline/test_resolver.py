@@ -66,7 +66,7 @@ def link(service, open_orchard, tmp_path):
         line = f"    resolver: {{url: '{address}', type: farm, timeout_seconds: {timeout}}}\n"
         (pack / "references.yaml").write_text(references + line)
         mentions = [Mention(text=name, table="grower") for name in names]
-        lookup = Lookup(spans=Spans(masked=""), mentions=mentions)
+        lookup = Lookup(spans=Spans(), mentions=mentions)
         return link_entities(question(pins=pins), lookup, open_orchard(role, pack=pack))
 
     return link_
