@@ -1,6 +1,6 @@
 """How often the proof blocks a right query, how often it stops a wrong one, and what it costs.
 
-python -m benchmarks.proof SHARED_DIR --financials FILE --transactions FILE [--seed N] [--show]
+python -m benchmarks.proof SHARED_DIR --financials FILE --transactions FILE [--public] [--show]
 """
 
 import argparse
@@ -9,7 +9,9 @@ import tempfile
 import time
 from collections import Counter
 from dataclasses import replace
+from datetime import date
 from pathlib import Path
+from typing import Any
 
 import sqlglot
 from sqlglot import exp
@@ -17,21 +19,38 @@ from sqlglot.errors import SqlglotError
 
 from benchmarks.mutants import Case, Mutator
 from benchmarks.public_schemas import read_lines, read_questions, read_schemas
-from sqlchord.core.artifacts import GroundedRow, Grounding
+from sqlchord.core.answers import Question
+from sqlchord.core.artifacts import GroundedRow, Grounding, Linked, Retrieval, SchemaLinks
 from sqlchord.core.dataset import Dataset
+from sqlchord.core.language.cut import cut_question
 from sqlchord.core.packs.pack import load_pack
 from sqlchord.core.packs.policy import Policy
 from sqlchord.core.packs.references import References
 from sqlchord.core.packs.semantics import Semantics
+from sqlchord.core.planner.route import plan_question
 from sqlchord.core.proof.prove import prove
+from sqlchord.core.stages.entities import link_entities
+from sqlchord.core.stages.execution import complete_query
+from sqlchord.core.stages.lookup import look_up
 from sqlchord.core.warehouse.warehouse import Warehouse
 
 WAREHOUSES = ("financials", "transactions")
 
 
+def warehouse_records(shared: Path, name: str) -> list[dict[str, Any]]:
+    return read_lines(*sorted((shared / "warehouses" / name).glob("questions.*.jsonl")))
+
+
+def question_of(record: dict[str, Any], dataset: Dataset) -> Question:
+    as_of = date.fromisoformat(record["as_of"])
+    return Question(
+        id=record["id"], text=record["question"], as_of=as_of, dataset=dataset.pack.name
+    )
+
+
 def gold_cases(shared: Path, name: str) -> list[Case]:
     cases = []
-    for record in read_lines(*sorted((shared / "warehouses" / name).glob("questions.*.jsonl"))):
+    for record in warehouse_records(shared, name):
         rows = [
             GroundedRow(table=lookup["table"], id=key, label=str(key))
             for lookup in record["lookups"]
@@ -75,18 +94,15 @@ def mutant_outcomes(
     return counts
 
 
-def report_warehouse(cases: list[Case], dataset: Dataset, seed: int, show: bool) -> None:
-    gold = [(case, *outcome(case.query, case.grounding, dataset)) for case in cases]
-    print(f"{dataset.pack.name}: gold {dict(Counter(result for _, result, _ in gold))}")
-    for case, result, detail in gold:
-        if show and detail:
-            print(f"  {result}, {case.id}: {detail}")
-    counts = mutant_outcomes(cases, dataset, seed, show)
+def report_mutants(cases: list[Case], dataset: Dataset, seeds: int, show: bool) -> None:
+    counts = sum((mutant_outcomes(cases, dataset, seed, show) for seed in range(seeds)), Counter())
     for kind in dict.fromkeys(kind for kind, _ in counts):
         print(f"  {kind}: {counts[kind, True]} of {counts[kind, True] + counts[kind, False]}")
     caught = sum(count for (_, is_caught), count in counts.items() if is_caught)
     print(f"  all mutants: {caught} of {counts.total()}, {caught / counts.total():.1%}")
 
+
+def report_time(cases: list[Case], dataset: Dataset) -> None:
     proving, parsing = [], []
     for case in cases:
         sql, start = case.query.sql("sqlite"), time.process_time()
@@ -100,6 +116,34 @@ def report_warehouse(cases: list[Case], dataset: Dataset, seed: int, show: bool)
         f"  a proof takes {1e3 * median:.1f} ms at the median and {1e3 * max(proving):.1f} at "
         f"most; the median is {median / statistics.median(parsing):.1f} times that of parsing"
     )
+
+
+def planned_cases(shared: Path, dataset: Dataset) -> list[Case]:
+    """The planner's SQL and grounding, for each question that it answers."""
+    cases = []
+    for record in warehouse_records(shared, dataset.pack.name):
+        question = question_of(record, dataset)
+        lookup = look_up(question, cut_question(question, dataset), dataset, None)
+        linked = Linked(
+            question=question,
+            lookup=lookup,
+            retrieval=Retrieval(),
+            entities=link_entities(question, lookup, dataset),
+            schema_links=SchemaLinks(),
+        )
+        plan = plan_question(linked, dataset)
+        if plan.sql and not plan.verdict:
+            query = complete_query(plan.sql, question, dataset)
+            cases.append(Case(record["id"], query, plan.grounding))
+    return cases
+
+
+def report_right(title: str, cases: list[Case], dataset: Dataset, show: bool) -> None:
+    outcomes = [(case, *outcome(case.query, case.grounding, dataset)) for case in cases]
+    print(f"{title}: {dict(Counter(result for _, result, _ in outcomes))}")
+    for case, result, detail in outcomes:
+        if show and detail:
+            print(f"  {result}, {case.id}: {detail}\n    {case.query.sql('sqlite')}")
 
 
 def report_public(benchmark: Path, home: Path, show: bool) -> None:
@@ -136,14 +180,18 @@ def main() -> None:
     for name in WAREHOUSES:
         parser.add_argument(f"--{name}", type=Path, help="that warehouse as a SQLite file")
     parser.add_argument("--public", action="store_true", help="also the public benchmarks' gold")
-    parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--seeds", type=int, default=3)
     parser.add_argument("--show", action="store_true", help="print each miss and false alarm")
     args = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         for name in WAREHOUSES:
             if database := getattr(args, name):
                 dataset = open_real(name, database, Path(folder))
-                report_warehouse(gold_cases(args.shared, name), dataset, args.seed, args.show)
+                gold, planned = gold_cases(args.shared, name), planned_cases(args.shared, dataset)
+                report_right(f"{name}, planner", planned, dataset, args.show)
+                report_right(f"{name}, gold", gold, dataset, args.show)
+                report_mutants(gold, dataset, args.seeds, args.show)
+                report_time(gold, dataset)
         for schemas in sorted(args.shared.glob("benchmarks/*/schemas")) if args.public else ():
             report_public(schemas.parent, Path(folder), args.show)
 

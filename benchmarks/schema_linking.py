@@ -5,17 +5,18 @@ python -m benchmarks.schema_linking SHARED_DIR --financials FILE --transactions 
 
 import argparse
 import tempfile
+from collections.abc import Iterator
 from dataclasses import replace
-from datetime import date
 from pathlib import Path
 from random import Random
 from typing import NamedTuple
 
 import sqlglot
 
-from benchmarks.proof import WAREHOUSES, open_real
-from benchmarks.public_schemas import read_lines, read_questions, read_schemas
+from benchmarks.proof import WAREHOUSES, open_real, question_of, warehouse_records
+from benchmarks.public_schemas import read_questions, read_schemas
 from sqlchord.core.answers import Question
+from sqlchord.core.artifacts import Lookup
 from sqlchord.core.dataset import Dataset
 from sqlchord.core.language.cut import cut_question
 from sqlchord.core.packs.pack import load_pack
@@ -24,6 +25,8 @@ from sqlchord.core.schema_linking.describe import describe_schema
 from sqlchord.core.schema_linking.link import DEFAULT_BUDGET_CHARACTERS, link_tables
 from sqlchord.core.sql.ctes import tables_read
 from sqlchord.core.stages.lookup import look_up
+from sqlchord.core.stages.retrieval import retrieve
+from sqlchord.core.stages.schema import link_schema
 
 BUDGETS = (4_000, 8_000, DEFAULT_BUDGET_CHARACTERS, 60_000)
 _MIXED_IN = ("bird", "defog", "ehrsql", "sciencebenchmark", "sm3", "spider")
@@ -81,18 +84,30 @@ def tangled(schema: Schema, own: Schema, keys: int = 60) -> Schema:
     return Schema(tables, (*schema.foreign_keys, *added), schema.computed_joins)
 
 
-def warehouse_needs(shared: Path, dataset: Dataset) -> list[Need]:
-    """Anchors are what lookup gives with no model: the tables of mentions and of named rows."""
-    needs = []
-    files = sorted((shared / "warehouses" / dataset.pack.name).glob("questions.*.jsonl"))
-    for record in read_lines(*files):
-        as_of = date.fromisoformat(record["as_of"])
-        question = Question(id="", text=record["question"], as_of=as_of, dataset=dataset.pack.name)
+def _looked_up(shared: Path, dataset: Dataset) -> Iterator[tuple[Question, Lookup, set[str]]]:
+    """Each question, what lookup finds in it with no model, and its gold query's tables."""
+    for record in warehouse_records(shared, dataset.pack.name):
+        question = question_of(record, dataset)
         lookup = look_up(question, cut_question(question, dataset), dataset, None)
-        anchors = [found.table for found in (*lookup.mentions, *lookup.picked)]
-        tables = set(tables_read(sqlglot.parse_one(record["sql"], read="sqlite")))
-        needs.append(Need(question.text, anchors, tables))
-    return needs
+        yield question, lookup, set(tables_read(sqlglot.parse_one(record["sql"], read="sqlite")))
+
+
+def warehouse_needs(shared: Path, dataset: Dataset) -> list[Need]:
+    """With the tables of mentions and of named rows as anchors."""
+    return [
+        Need(question.text, [found.table for found in (*lookup.mentions, *lookup.picked)], tables)
+        for question, lookup, tables in _looked_up(shared, dataset)
+    ]
+
+
+def report_stage(shared: Path, dataset: Dataset, schema: Schema) -> None:
+    """The pipeline's own stage, which also anchors on examples and on embeddings."""
+    crowded = Dataset(replace(dataset.pack, schema=schema), dataset.warehouse, dataset.home)
+    held = []
+    for question, lookup, tables in _looked_up(shared, dataset):
+        retrieval = retrieve(question, lookup.spans, dataset)
+        held.append(tables <= set(link_schema(question, lookup, retrieval, crowded, None).tables))
+    print(f"  the whole stage, at the budget in the settings: {sum(held)} of {len(held)}")
 
 
 def kept(needs: list[Need], schema: Schema, budget: int) -> int:
@@ -168,6 +183,7 @@ def main() -> None:
                 _report(_title(name, schema), [(needs, schema)])
                 _report("  tangled", [(needs, tangled(schema, dataset.schema))])
                 _report("  with no anchors", [([n._replace(anchors=[]) for n in needs], schema)])
+                report_stage(args.shared, dataset, schema)
     for name in ("bird", "spider2-snow") if args.public else ():
         report_public(args.shared, name)
 

@@ -73,7 +73,8 @@ def _check_literal(
     elif picked and not any(_uses(other, picked, declared) for other in tests):
         yield disproved(
             f"{column} is compared with the default {written(test.value)} in place of the row that "
-            f"the question means. {_remedy(picked, tables)}"
+            f"the question means. {_remedy(picked, tables)} If the default is right, join its "
+            "table and compare its label."
         )
 
 

@@ -4,13 +4,20 @@ import pytest
 import sqlglot
 
 from benchmarks.mutants import Mutator
-from benchmarks.proof import WAREHOUSES, gold_cases, mutant_outcomes, open_real, outcome
+from benchmarks.proof import (
+    WAREHOUSES,
+    gold_cases,
+    mutant_outcomes,
+    open_real,
+    outcome,
+    planned_cases,
+)
 
 
 @pytest.fixture(scope="module", params=WAREHOUSES)
-def gold(request, shared_dir, real_database, tmp_path_factory):
+def gold(request, shared_dir, real_database, demo_home):
     name = request.param
-    dataset = open_real(name, real_database(name), tmp_path_factory.mktemp("proof"))
+    dataset = open_real(name, real_database(name), demo_home)
     return gold_cases(shared_dir, name), dataset
 
 
@@ -20,6 +27,15 @@ def test_no_gold_query_is_disproved_and_nearly_all_are_proved(gold):
 
     assert {name: why for name, (result, why) in outcomes.items() if result == "disproved"} == {}
     assert sum(result == "proved" for result, _ in outcomes.values()) >= 0.95 * len(cases)
+
+
+def test_the_planners_sql_is_never_disproved_and_mostly_proved(gold, shared_dir):
+    _, dataset = gold
+    cases = planned_cases(shared_dir, dataset)
+    outcomes = {case.id: outcome(case.query, case.grounding, dataset) for case in cases}
+
+    assert {name: why for name, (result, why) in outcomes.items() if result == "disproved"} == {}
+    assert sum(result == "proved" for result, _ in outcomes.values()) > 0.9 * len(cases) > 0
 
 
 @pytest.mark.parametrize("dialect", ["duckdb", "postgres", "snowflake"])
