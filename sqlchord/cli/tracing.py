@@ -57,7 +57,8 @@ def _steps(steps: list[tuple[Fields, Fields]]) -> Table:
 def _findings(stage: str, artifact: Fields) -> Iterator[str]:
     match stage:
         case "spans":
-            yield artifact["masked"]
+            yield from (f"{name['text']} → a {name['table']}" for name in artifact["mentions"])
+            yield from (f"{time['words']} → {time['meaning']}" for time in artifact["dates"])
         case "lookup":
             yield from (f"{row['table']} {row['id']}: {row['label']}" for row in artifact["picked"])
             yield f"{len(artifact['candidates'])} candidates"
