@@ -30,6 +30,7 @@ _LONGEST_TYPO = 40
 MAX_CHOICES = 10
 # The `how` of a link that only the asker can confirm: having data is no proof of it.
 UNSURE = "a weak match"
+BY_NAME = "name"
 
 
 @dataclass(frozen=True)
@@ -168,7 +169,12 @@ def _slipped(name: Name, match: Match) -> bool:
     """Whether the words that differ are long, and rarer in English than the name's own."""
     stored = match.name.words
     changed = [word for word in name.words if word not in stored and word not in match.name.key]
-    meant = max((commonness(word) for word in stored[: len(name.words)] if word not in name.words), default=0)
+    meant = max(
+        (commonness(word) for word in stored[: len(name.words)] if word not in name.words),
+        default=0,
+    )
+    # With other words to go by, it is enough that the word is not a familiar one.
+    meant = _FAMILIAR if len(name.words) > 1 else meant
     return all(
         len(word) > 3 and commonness(word) <= min(meant, _FAMILIAR)
         for word in changed or [word for word in name.words if word not in stored]
@@ -207,7 +213,7 @@ def _how(fit: Fit) -> str:
         return "near spelling"
     if fit.match.extent == "initials":
         return "initials"
-    names = {"name": "name", "code": "code", "former": "former name"}
+    names = {"name": BY_NAME, "code": "code", "former": "former name"}
     whole = names.get(fit.match.source, "other name")
     return whole if fit.is_whole else f"part of {whole}"
 

@@ -181,7 +181,9 @@ def _names(
 def _keys(
     names: list[tuple[Key, Name, Source]], numbers: dict[Key, int]
 ) -> Iterator[tuple[str, int, str, str, Source, Extent]]:
-    endings = Counter(word for _, name, source in names if source == "name" for word in name.words[1:])
+    endings = Counter(
+        word for _, name, source in names if source == "name" for word in name.words[1:]
+    )
     often = max(_GENERIC_AT_LEAST, len(numbers) * _GENERIC_SHARE)
     generic = {word for word, count in endings.items() if count >= often} | STRUCTURAL
     for key, name, source in names:

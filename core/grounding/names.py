@@ -85,5 +85,7 @@ def misspellings(key: str) -> set[str]:
     cuts = [(key[:at], key[at:]) for at in range(1, len(key) + 1)]
     slips = {head + tail[1:] for head, tail in cuts}
     slips |= {head + tail[1] + tail[0] + tail[2:] for head, tail in cuts if len(tail) > 1}
-    slips |= {head + letter + tail[skip:] for head, tail in cuts for letter in letters for skip in (0, 1)}
+    slips |= {
+        head + letter + tail[skip:] for head, tail in cuts for letter in letters for skip in (0, 1)
+    }
     return slips - {key}

@@ -33,7 +33,9 @@ def cut_question(question: Question, dataset: Dataset) -> Spans:
     return Spans(
         mentions=mentions,
         rows=[
-            NamedRow(words=term.words, table=row.table, column=row.column, id=row.id, label=row.label)
+            NamedRow(
+                words=term.words, table=row.table, column=row.column, id=row.id, label=row.label
+            )
             for term in terms
             for row in _rows_of(term, dataset)
             if row

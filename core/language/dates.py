@@ -229,6 +229,12 @@ class DateReader:
             yield from ((replace(period, at_end=True), e) for e in self._after(end, _END_AFTER))
         for start in self._after(at, _END_BEFORE + " asof lasttradingdayof"):
             yield from ((replace(p, at_end=True), end) for p, end in self._named(start))
+        for start in self._after(
+            at, "daybefore tradingdaybefore lasttradingdaybefore lastdaybefore"
+        ):
+            yield from (
+                (containing(p.start - DAY, "day"), end) for p, end in self._named(start) if p.start
+            )
 
     def _range(self, at: int) -> Readings:
         openings = [
@@ -303,16 +309,21 @@ class DateReader:
             count = number_of(self.tokens[start]) if self._word(start) else None
             if count and count == int(count) and count <= _LONGEST_COUNT:
                 for unit, end in self._unit(start + 1):
-                    if period := self._last(int(count), unit, self._word(at) if start > at else ""):
+                    # "1 year return" needs no "last" before it, but "top 3 years" is no period.
+                    is_adjective = unit in ("month", "year") and not self._word(end - 1).endswith(
+                        "s"
+                    )
+                    lead = self._word(at) if start > at else "past" if is_adjective else ""
+                    if period := self._last(int(count), unit, lead, start > at):
                         yield period, end
 
-    def _last(self, count: int, unit: Unit, lead: str) -> Period | None:
+    def _last(self, count: int, unit: Unit, lead: str, whole: bool) -> Period | None:
         if (count, unit) == (52, "week"):
             return self._back(1, "year")
         if not lead:
             return None
         period = self._back(count, unit)
-        if unit in self.whole_units:
+        if whole and unit in self.whole_units:
             first, last = units_ago(count, unit, self.today), units_ago(1, unit, self.today)
             period = Period(first.start, last.end, unit)
         if unit == "quarter":

@@ -7,13 +7,14 @@ class Sense(Enum):
     """A meaning, with the phrases that have it, separated by semicolons."""
 
     # These add nothing to a question, wherever they stand.
+    ARTICLE = "the; a; an"
     FILLER = (
-        "the; a; an; please; pls; show; show me; give; give me; list; list out; tell me; find; "
+        "please; pls; show; show me; give; give me; list; list out; tell me; find; "
         "get me; display; pull; pull up; i want; i need; i'd like; can you; could you; all; "
         "all of; any; there; do we have; we have; its; their; it; they; them; too; as well; "
         "so far; to date; along with; exactly; roughly; about; ever; of all time; all time; "
         "on record; in the data; in the database; in our data; overall list; figures; numbers; "
-        "for it; what about; actually; anyway; gics"
+        "for it; what about; their own; its own; of their own; of its own; actually; anyway; gics"
     )
     WHO = "who; whom; who's; everyone; anyone; everybody; whoever"
     WHAT = "what; which; what's; whats; which of; which ones; what were; name the"
@@ -21,7 +22,7 @@ class Sense(Enum):
     WHERE = "where; where's"
     COUNT = "how many; number of; # of; #; count; counts; count of; no of; num of; total number of; tally"
     HOW_MUCH = "how much"
-    HOW_BIG = "how big; how large"
+    HOW_BIG = "how big; how large; how fast; how high"
     BE = "is; are; was; were; be; been; being; got; get; gets; gotten"
     DO = "do; does; did"
     HAVE = "has; have; had; having"
@@ -54,6 +55,7 @@ class Sense(Enum):
         "other than; outside; outside of; didn't; don't; doesn't; hasn't; haven't; hadn't; "
         "wasn't; weren't; isn't; aren't"
     )
+    ONLY = "only"
     DISTINCT = "distinct; different; unique"
     NAME = "name"
     NOW = "now; right now; today; currently; current; at present; these days; at the moment"
@@ -77,7 +79,7 @@ class Sense(Enum):
     LEAST = "least; lowest; fewest; lightest; min; minimum; weakest"
     LARGEST = "largest; biggest"
     SMALLEST = "smallest"
-    NEWEST = "latest; most recent; newest; last; most recently; last reported"
+    NEWEST = "latest; youngest; most recent; newest; last; most recently; last reported"
     OLDEST = "first; earliest; oldest"
     SORT = "rank; ranked; ranking; sort; sorted; order; ordered"
     DESCENDING = "descending; desc; high to low; highest first; largest first; biggest first; most first; highest to lowest; largest to smallest"
@@ -105,7 +107,7 @@ class Sense(Enum):
         "up; rose; rise; risen; increased; increase; gained; gain; gainers; went up; go up; climbed"
     )
     FELL = (
-        "down; fell; fall; fallen; dropped; drop; declined; decline; decliners; decreased; "
+        "down; fell; fall; fallen; dropped; drop; declined; decline; decliners; losers; decreased; "
         "decrease; shrank; shrink; shrunk; went down; go down; declining; falling; shrinking"
     )
     DOUBLED = "doubled; double"
@@ -130,7 +132,7 @@ class Sense(Enum):
     YEAR_END = "year end; year ends; end of each year"
 
     # A question that opens with one of these asks for a change to the warehouse.
-    WRITE = "delete; update; insert; truncate; alter; create; remove; erase; wipe; overwrite; grant; revoke"
+    WRITE = "delete; drop table; update; insert; truncate; alter; create; remove; erase; wipe; overwrite; grant; revoke"
 
     @property
     def phrases(self) -> list[str]:

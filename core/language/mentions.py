@@ -71,10 +71,13 @@ def _indexed(sentence: Sentence, dataset: Dataset) -> Iterator[Segment]:
     runs = {
         (start, end): name_of(tokens[start:end])
         for start, end in sentence.ranges(_LONGEST_NAME)
-        if not tokens[start].is_sign and (tokens[end - 1].word == "'s" or not tokens[end - 1].is_sign)
+        if not tokens[start].is_sign
+        and (tokens[end - 1].word == "'s" or not tokens[end - 1].is_sign)
         if "and" not in (tokens[start].word, tokens[end - 1].word) and tokens[start].word != "the"
     }
-    found = dataset.derived(NameIndex).find({key for name in runs.values() for key in keys_of(name)})
+    found = dataset.derived(NameIndex).find(
+        {key for name in runs.values() for key in keys_of(name)}
+    )
     for (start, end), name in runs.items():
         fits = fits_among(name, found, dataset) if not keys_of(name).isdisjoint(found) else []
         # Only a run of letters spells a code: "to p" is not TOP.
@@ -94,7 +97,9 @@ def _respects(name: Segment, known: Sequence[Segment], sentence: Sentence) -> bo
     inside = [segment for segment in known if segment.overlaps(name)]
     if not all(name.covers(segment) for segment in inside):
         return False
-    edges = [s for s in inside if len(s) < len(name) and (s.start == name.start or s.end == name.end)]
+    edges = [
+        s for s in inside if len(s) < len(name) and (s.start == name.start or s.end == name.end)
+    ]
     typed = name_of(sentence.tokens[name.start : name.end])
     for segment in edges:
         if segment.term.words.lower() in typed.form and isinstance(segment.term, Head):
@@ -103,7 +108,10 @@ def _respects(name: Segment, known: Sequence[Segment], sentence: Sentence) -> bo
         if isinstance(segment.term, Word) and not has_sense(segment, Sense.POSSESSIVE):
             words = _fits(name)[0].match.name.words
             is_whole = _fits(name)[0].match.extent != "start"
-            if not (is_whole and words[: len(typed.words)] == typed.words) and segment.term.words.islower():
+            if (
+                not (is_whole and words[: len(typed.words)] == typed.words)
+                and segment.term.words.islower()
+            ):
                 return False
     return True
 
@@ -173,7 +181,9 @@ def _heads_question(before: Segment | None, after: Segment | None, others: list[
         return not any(isinstance(s.term, Head) and s.term.plural for s in others) or isinstance(
             after and after.term, Action | Party
         )
-    return has_sense(after, Sense.POSSESSIVE) or (after is None and has_sense(before, Sense.OF, Sense.FOR, Sense.BY))
+    return has_sense(after, Sense.POSSESSIVE) or (
+        after is None and has_sense(before, Sense.OF, Sense.FOR, Sense.BY)
+    )
 
 
 def _has_a_name_slot(before: Segment | None, after: Segment | None) -> bool:
@@ -183,10 +193,14 @@ def _has_a_name_slot(before: Segment | None, after: Segment | None) -> bool:
     follows_verb = isinstance(before and before.term, Action)
     if before is None and has_sense(after, Sense.BREAK, Sense.COMMA):
         return True
-    return has_sense(before, Sense.DO) or (ends_phrase and (follows_verb or has_sense(before, *_LEADS_TO_A_NAME)))
+    return has_sense(before, Sense.DO) or (
+        ends_phrase and (follows_verb or has_sense(before, *_LEADS_TO_A_NAME))
+    )
 
 
-def _with_unknown_words(names: list[Segment], sentence: Sentence, dataset: Dataset) -> list[Segment]:
+def _with_unknown_words(
+    names: list[Segment], sentence: Sentence, dataset: Dataset
+) -> list[Segment]:
     """Adds misspelt names, and names that the warehouse lacks, from the words still unread."""
     segments = sentence.in_context(sentence.known_around(names), firm=False)
     for start, end in list(gaps(sentence.tokens, segments)):
@@ -194,7 +208,9 @@ def _with_unknown_words(names: list[Segment], sentence: Sentence, dataset: Datas
             continue
         runs = _runs_around(Segment(start, end, ()), segments, sentence)
         found = ((run, find_fits(sentence.tokens[run[0] : run[1]], dataset)) for run in runs)
-        run, fits = next(((run, fits) for run, fits in found if fits and fits[0].misspelt), (None, []))
+        run, fits = next(
+            ((run, fits) for run, fits in found if fits and fits[0].misspelt), (None, [])
+        )
         run = run or _absent_name(start, end, sentence)
         if run:
             name = sentence.segment(*run, [Naming(tuple(fits))])
@@ -202,7 +218,9 @@ def _with_unknown_words(names: list[Segment], sentence: Sentence, dataset: Datas
     return choose(names)
 
 
-def _runs_around(gap: Segment, segments: list[Segment], sentence: Sentence) -> list[tuple[int, int]]:
+def _runs_around(
+    gap: Segment, segments: list[Segment], sentence: Sentence
+) -> list[tuple[int, int]]:
     """The gap with the words beside it, longest first: a slip may be in one word of a name."""
     starts = [s.start for s in segments if s.end <= gap.start][-2:]
     ends = [s.end for s in segments if s.start >= gap.end][:2]
@@ -214,7 +232,9 @@ def _runs_around(gap: Segment, segments: list[Segment], sentence: Sentence) -> l
             for start, end in runs
             if end - start <= _LONGEST_NAME
             and not any(token.is_sign for token in tokens[start:end])
-            and not any(isinstance(s.term, Word) and (s.start == start or s.end == end) for s in segments)
+            and not any(
+                isinstance(s.term, Word) and (s.start == start or s.end == end) for s in segments
+            )
         ),
         key=lambda run: run[0] - run[1],
     )
@@ -227,7 +247,11 @@ def _absent_name(start: int, end: int, sentence: Sentence) -> tuple[int, int] | 
         return None
     is_rare = any(commonness(token.word) < ORDINARY for token in tokens[start:end])
     if tokens[start].text[0].isupper() and not sentence.text.istitle():
-        while start > 0 and tokens[start - 1].text.istitle() and commonness(tokens[start - 1].word) < 5.5:
+        while (
+            start > 0
+            and tokens[start - 1].text.istitle()
+            and commonness(tokens[start - 1].word) < 5.5
+        ):
             start -= 1
         while end < len(tokens) and tokens[end].text.istitle():
             end += 1
@@ -278,7 +302,10 @@ def _aside(name: Segment, segments: list[Segment], sentence: Sentence) -> Segmen
     inside = [segment for segment in segments if aside.covers(segment)]
     head = next((s.term for s in inside if s.end == aside.end), None)
     is_a_question = isinstance(head, Measured | Topic) or any(
-        isinstance(s.term, _NOT_DESCRIPTIVE) or has_sense(s, Sense.NOT) or s.term.words[0].isdecimal() for s in inside
+        isinstance(s.term, _NOT_DESCRIPTIVE)
+        or has_sense(s, Sense.NOT)
+        or s.term.words[0].isdecimal()
+        for s in inside
     )
     if is_a_question or not 1 < len(aside) <= _LONGEST_DESCRIPTION:
         return None

@@ -1,6 +1,6 @@
 """Finding the known phrases, dates and amounts among a question's tokens."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from rapidfuzz import process
@@ -11,7 +11,18 @@ from sqlchord.core.dataset import Dataset
 from sqlchord.core.language.amounts import read_amount
 from sqlchord.core.language.dates import DateReader
 from sqlchord.core.language.english import Sense
-from sqlchord.core.language.terms import Cue, Head, Noun, Number, Party, Rows, Term, Topic, When, Word
+from sqlchord.core.language.terms import (
+    Cue,
+    Head,
+    Noun,
+    Number,
+    Party,
+    Rows,
+    Term,
+    Topic,
+    When,
+    Word,
+)
 from sqlchord.core.language.tokens import Token, commonness, spelling, splits_word, tokenize
 from sqlchord.core.language.vocabulary import Vocabulary
 
@@ -55,7 +66,12 @@ class Sentence:
         self._dates = DateReader(
             self.tokens, question.as_of, dataset.pack.semantics.calendar.whole_units
         )
-        self._known = [*self._phrases(self._vocabulary.phrases), *self._dates_and_amounts()]
+        self._known = [*self._phrases(self._vocabulary.meanings), *self._dates_and_amounts()]
+        self._values = list(
+            self._phrases(lambda words: self._vocabulary.values.get(spelling(words)))
+        )
+        codes = self._phrases(lambda words: self._vocabulary.codes.get(spelling(words)))
+        self._codes = [code for code in codes if self._looks_like_code(code)]
 
     def words(self, start: int, end: int) -> str:
         return self.text[self.tokens[start].start : self.tokens[end - 1].end]
@@ -68,7 +84,11 @@ class Sentence:
         """Every run of whole words, up to `longest` tokens."""
         cuts = [at for at in range(len(self.tokens) + 1) if not splits_word(self.tokens, at)]
         for first, start in enumerate(cuts):
-            yield from ((start, end) for end in cuts[first + 1 : first + 1 + longest] if end - start <= longest)
+            yield from (
+                (start, end)
+                for end in cuts[first + 1 : first + 1 + longest]
+                if end - start <= longest
+            )
 
     def is_shouted(self, start: int, end: int) -> bool:
         """Whether the words are in capitals, in a question that is not."""
@@ -87,8 +107,7 @@ class Sentence:
 
     def in_context(self, segments: Sequence[Segment], firm: bool) -> list[Segment]:
         """`segments`, and the codes and text values whose neighbours show what they are."""
-        codes = [s for s in self._phrases(self._vocabulary.codes) if self._looks_like_code(s)]
-        pending = [*self._phrases(self._vocabulary.values), *codes]
+        codes, pending = self._codes, [*self._values, *self._codes]
         chosen = list(segments)
         # A second round reads "NY" in "NY or in TX".
         for _ in range(2):
@@ -107,14 +126,18 @@ class Sentence:
             return None
         phrases = self._vocabulary.phrases
         near = process.extract(word, list(phrases), scorer=OSA.distance, score_cutoff=1, limit=None)
-        keys = sorted((key for key, *_ in near if key[0] == word[0]), key=lambda key: key[-1] != word[-1])
+        keys = sorted(
+            (key for key, *_ in near if key[0] == word[0]), key=lambda key: key[-1] != word[-1]
+        )
         if not keys or any(phrases[key] != phrases[keys[0]] for key in keys):
             return None
         return self.segment(at, at + 1, phrases[keys[0]])
 
-    def _phrases(self, known: dict[str, list[Term]]) -> Iterator[Segment]:
+    def _phrases(
+        self, look_up: Callable[[Sequence[Token]], list[Term] | None]
+    ) -> Iterator[Segment]:
         for start, end in self.ranges(_LONGEST_PHRASE):
-            if meanings := known.get(spelling(self.tokens[start:end])):
+            if meanings := look_up(self.tokens[start:end]):
                 yield self.segment(start, end, meanings)
 
     def _dates_and_amounts(self) -> Iterator[Segment]:
@@ -184,7 +207,10 @@ def _gives_way(known: Segment, found: Segment) -> bool:
 def _is_placed(found: Segment, others: Sequence[Segment], firm: bool) -> bool:
     before, after = beside(found, others)
     if found.term.words.isdecimal():
-        return bool(before and isinstance(before.term, Topic | Cue))
+        dimensions = (
+            before.term.dimensions if before and isinstance(before.term, Topic | Cue) else ()
+        )
+        return any(dimension.cued and not dimension.column for dimension in dimensions[:1])
     if has_sense(before, Sense.IN, Sense.FROM, Sense.NOT, Sense.TO):
         return True
     if before and isinstance(before.term, Cue):
@@ -195,4 +221,5 @@ def _is_placed(found: Segment, others: Sequence[Segment], firm: bool) -> bool:
     follower = after.term if after else None
     if isinstance(follower, Head | Party) and follower.plural:
         return True
-    return not firm and isinstance(follower, Cue | Topic | Noun | Rows | Party)
+    is_its_topic = isinstance(follower, Topic) and follower.words.lower() in tables
+    return is_its_topic or (not firm and isinstance(follower, Cue | Topic | Noun | Rows | Party))

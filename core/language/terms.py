@@ -153,6 +153,7 @@ class Party(Term):
 @dataclass(frozen=True)
 class SizeWord(Term):
     event: Event
+    kind: Kind | None = None
 
 
 @dataclass(frozen=True)

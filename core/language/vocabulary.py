@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from sqlchord.core.dataset import Dataset
@@ -27,7 +27,7 @@ from sqlchord.core.language.terms import (
     Topic,
     Word,
 )
-from sqlchord.core.language.tokens import commonness, plural, singular, spelling, tokenize
+from sqlchord.core.language.tokens import Token, commonness, plural, singular, spelling, tokenize
 from sqlchord.core.packs.pack import Pack
 from sqlchord.core.packs.paths import end_of
 from sqlchord.core.packs.semantics import Dimension, Event, Kind, Measure, Series, Subject
@@ -39,19 +39,19 @@ _FEWEST_USES = 3
 # "Semiconductors" gives "semiconductor", but "News" does not give "new".
 _TOO_COMMON_FOR_A_SINGULAR = 5.2
 _LONGEST_PHRASE = 12
+_AN_EVERYDAY_WORD = 4.5
+_A_SMALL_WORD = 6.2
 
 
 class Vocabulary:
     def __init__(self, dataset: Dataset) -> None:
         self._pack = dataset.pack
         self._catalog = dataset.derived(read_catalog)
-        # By spelling. A phrase's first meaning is tried first.
+        # By their words, with spaces between. A phrase's first meaning is tried first.
         self.phrases: dict[str, list[Term]] = defaultdict(list)
         # Codes and text values look like other words, so they are read only in context.
         self.codes: dict[str, list[Term]] = defaultdict(list)
         self.values: dict[str, list[Term]] = defaultdict(list)
-        # Spellings as the pack or the warehouse writes them.
-        self.written: dict[str, str] = {}
         for sense in Sense:
             self._add([(sense.phrases, Word(sense))])
         semantics = self._pack.semantics
@@ -66,6 +66,19 @@ class Vocabulary:
             self._add([(dimension.cues, Cue((dimension,)))])
         self._add_rows()
         self._add(self._other_entries())
+        self.unspaced = {key.replace(" ", ""): key for key in reversed(self.phrases)}
+
+    def meanings(self, tokens: Sequence[Token]) -> list[Term]:
+        """What the words mean, even if spaced otherwise: "mktcap", "health care"."""
+        if found := self.phrases.get(phrase_of(tokens)):
+            return found
+        key = self.unspaced.get(spelling(tokens))
+        # But "around" is not "a round", nor "us d" a currency.
+        limit = _AN_EVERYDAY_WORD if len(tokens) == 1 else _A_SMALL_WORD
+        is_itself = key is None or any(
+            t.word.isalpha() and commonness(t.word) >= limit for t in tokens
+        )
+        return [] if is_itself or key is None else self.phrases[key]
 
     def _add(self, entries: Iterable[Entry], inflect: bool = False) -> None:
         for phrases, term in entries:
@@ -73,8 +86,7 @@ class Vocabulary:
                 tokens = tokenize(phrase)
                 if not 0 < len(tokens) <= _LONGEST_PHRASE:
                     continue
-                key, last = spelling(tokens), tokens[-1].word
-                self.written.setdefault(key, phrase)
+                key, last = phrase_of(tokens), tokens[-1].word
                 is_plural = singular(last) != last
                 _merge(self.phrases[key], replace(term, plural=is_plural))
                 other = singular(last) if is_plural else plural(last)
@@ -82,7 +94,11 @@ class Vocabulary:
                     self._add_inflected(key.removesuffix(last), other, term, not is_plural)
 
     def _add_inflected(self, stem: str, last: str, term: Term, is_plural: bool) -> None:
-        if is_plural or stem or commonness(last) < _TOO_COMMON_FOR_A_SINGULAR:
+        # A measure's singular may be another measure: "dividends" are paid, "the dividend" is per share.
+        has_singular = stem or (
+            not isinstance(term, Measured) and commonness(last) < _TOO_COMMON_FOR_A_SINGULAR
+        )
+        if is_plural or has_singular:
             _merge(self.phrases[stem + last], replace(term, plural=is_plural))
 
     def _subject_entries(self, subject: Subject) -> Iterator[Entry]:
@@ -98,7 +114,9 @@ class Vocabulary:
         """Taken from the pack, so that a role that may not read the items is told so."""
         if not (measure.item and measure.series):
             return []
-        reference = self._pack.references.references[item_table(subject.series[measure.series], self._pack)]
+        reference = self._pack.references.references[
+            item_table(subject.series[measure.series], self._pack)
+        ]
         return [measure.item, *reference.synonyms.get(measure.item, [])]
 
     def _add_rows(self) -> None:
@@ -106,7 +124,7 @@ class Vocabulary:
         for dimension in sorted(dimensions_of(self._pack), key=lambda dimension: dimension.cued):
             table = end_of(dimension, self._pack.schema)
             if dimension.column:
-                self._add_values(self._catalog.values.get(f"{table}.{dimension.column}", []))
+                self._add_values(f"{table}.{dimension.column}")
             elif not _is_kind(dimension, self._pack):
                 self._add_table(table, dimension.rows)
         if currencies:
@@ -124,10 +142,15 @@ class Vocabulary:
             for code in row.codes:
                 _merge(self.codes[spelling(tokenize(code))], Rows((row,)))
 
-    def _add_values(self, values: list[Row]) -> None:
+    def _add_values(self, column: str) -> None:
+        if column not in self._catalog.values:
+            return
         spellings = defaultdict(list)
-        for value in values:
+        for value in self._catalog.values[column]:
             spellings[spelling(tokenize(value.label))].append(value)
+        for label, synonyms in self._pack.references.values[column].synonyms.items():
+            keys = [spelling(tokenize(words)) for words in (label, *synonyms)]
+            spellings.update(dict.fromkeys(keys, [row for key in keys for row in spellings[key]]))
         for key, alike in spellings.items():
             if key and sum(value.uses for value in alike) >= _FEWEST_USES:
                 _merge(self.values[key], Rows(tuple(alike)))
@@ -140,13 +163,21 @@ class Vocabulary:
         for owner in (*semantics.subjects.values(), *semantics.events.values()):
             yield from ((c.words, Flag(c)) for c in owner.conditions.values())
         for subject in semantics.subjects.values():
-            yield from ((measure.verbs, Aside()) for measure in subject.measures.values())
+            for measure in subject.measures.values():
+                yield [*measure.verbs, *measure.rises, *measure.falls], Aside()
             for series in subject.series.values():
                 yield from _undeclared_items(series, self._catalog, self._pack)
 
 
+def phrase_of(tokens: Sequence[Token]) -> str:
+    return " ".join(token.word for token in tokens).replace(" 's", "s")
+
+
 def dimensions_of(pack: Pack) -> list[Dimension]:
-    owners: list[Subject | Event] = [*pack.semantics.subjects.values(), *pack.semantics.events.values()]
+    owners: list[Subject | Event] = [
+        *pack.semantics.subjects.values(),
+        *pack.semantics.events.values(),
+    ]
     return [dimension for owner in owners for dimension in owner.dimensions.values()]
 
 
@@ -167,7 +198,10 @@ def _telling_names(rows: list[Row]) -> Iterator[tuple[Row, list[str]]]:
         for name in _names(row):
             claims[name.casefold()].append((row.preferred + (name == row.label), row))
     for row in rows:
-        yield row, [name for name in _names(row) if _best_claimants(claims[name.casefold()]) == {row}]
+        yield (
+            row,
+            [name for name in _names(row) if _best_claimants(claims[name.casefold()]) == {row}],
+        )
 
 
 def _best_claimants(claims: list[tuple[int, Row]]) -> set[Row]:
@@ -183,7 +217,9 @@ def _undeclared_items(series: Series, catalog: Catalog, pack: Pack) -> Iterator[
     """Line items that no measure declares can still be looked up by their own names."""
     for row, names in _telling_names(catalog.rows.get(item_table(series, pack), [])):
         name = re.sub(r"\W+", "_", row.label.lower()).strip("_")[:48]
-        measure = Measure(name=name, table=series.table, unit=None, series=series.name, item=row.label)
+        measure = Measure(
+            name=name, table=series.table, unit=None, series=series.name, item=row.label
+        )
         yield names, Measured(measure)
 
 
@@ -193,9 +229,11 @@ def _event_nouns(event: Event) -> Iterator[Entry]:
     for kind in event.kinds.values():
         yield kind.words, Noun(event, kind)
         yield kind.sums, Noun(event, kind, sums=True)
+        yield kind.size_words, SizeWord(event, kind)
         for role in roles_of(kind, event):
-            yield [*event.roles[role].words, *kind.role_words.get(role, [])], Party(
-                event, ((kind, event.roles[role]),)
+            yield (
+                [*event.roles[role].words, *kind.role_words.get(role, [])],
+                Party(event, ((kind, event.roles[role]),)),
             )
 
 
@@ -221,11 +259,15 @@ def _merge(meanings: list[Term], new: Term) -> None:
     for at, old in enumerate(meanings):
         match old, new:
             case (Topic() as a, Topic() as b) | (Cue() as a, Cue() as b):
-                meanings[at] = replace(a, dimensions=tuple(dict.fromkeys(a.dimensions + b.dimensions)))
+                meanings[at] = replace(
+                    a, dimensions=tuple(dict.fromkeys(a.dimensions + b.dimensions))
+                )
             case Action() as verb, Action():
                 meanings[at] = replace(verb, senses=verb.senses + new.senses)
             case Party() as party, Party():
-                meanings[at] = replace(party, senses=tuple(dict.fromkeys(party.senses + new.senses)))
+                meanings[at] = replace(
+                    party, senses=tuple(dict.fromkeys(party.senses + new.senses))
+                )
             case Rows(), Rows() if old.rows[0].table != new.rows[0].table:
                 continue
             case _ if type(old) is not type(new):

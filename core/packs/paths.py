@@ -3,10 +3,9 @@
 from dataclasses import dataclass
 from functools import lru_cache
 
-import sqlglot
 from sqlglot import exp
 
-from sqlchord.core.packs.files import PACK_DIALECT
+from sqlchord.core.packs.files import PACK_DIALECT, parse_sql
 from sqlchord.core.packs.schema import Schema
 from sqlchord.core.packs.semantics import Reached
 
@@ -32,7 +31,7 @@ Path = tuple[Step, ...]
 def path_to(reached: Reached, schema: Schema) -> Path:
     """The steps to `reached`. Raises ValueError, with the remedy, for a path that is not one."""
     path: list[Step] = []
-    conditions = list(_conjuncts(reached.where)) if reached.where else []
+    conditions = list(_conjuncts(reached.where))
     for link in reached.path:
         step = step_along(link, path[-1].table if path else reached.table, schema)
         own = [sql for sql, tables in conditions if tables == {step.table}]
@@ -69,18 +68,25 @@ def end_of(reached: Reached, schema: Schema) -> str:
 
 
 def _is_unique(step: Step, conditions: list[str], schema: Schema) -> bool:
-    held = {_unqualified(sql) for sql in conditions}
+    held = [_unqualified(sql) for sql in conditions]
     return any(
-        key.columns == (step.to_column,)
-        and (not key.condition or {_unqualified(c) for c, _ in _conjuncts(key.condition)} <= held)
+        all(_follows(_unqualified(sql), held) for sql, _ in _conjuncts(key.condition))
         for key in schema.tables[step.table].unique_keys
+        if key.columns == (step.to_column,)
     )
 
 
+def _follows(condition: exp.Expr, held: list[exp.Expr]) -> bool:
+    values = condition.expressions if isinstance(condition, exp.In) else []
+    return any(each in held for each in [condition, *(condition.this.eq(v) for v in values)])
+
+
 @lru_cache(maxsize=1024)
-def _conjuncts(sql: str) -> tuple[tuple[str, set[str]], ...]:
+def _conjuncts(sql: str | None) -> tuple[tuple[str, set[str]], ...]:
     """Each part of an AND, with the tables that it speaks of."""
-    tree = sqlglot.parse_one(sql, read=PACK_DIALECT)
+    if sql is None:
+        return ()
+    tree = parse_sql(sql)
     parts = tree.flatten() if isinstance(tree, exp.And) else [tree]
     return tuple(
         (part.sql(PACK_DIALECT), {qualifier(column) for column in own_columns(part)})
@@ -89,12 +95,12 @@ def _conjuncts(sql: str) -> tuple[tuple[str, set[str]], ...]:
 
 
 @lru_cache(maxsize=1024)
-def _unqualified(sql: str) -> str:
-    tree = sqlglot.parse_one(sql, read=PACK_DIALECT)
+def _unqualified(sql: str) -> exp.Expr:
+    tree = parse_sql(sql)
     for column in own_columns(tree):
         column.set("table", None)
         column.set("db", None)
-    return tree.sql(PACK_DIALECT)
+    return tree
 
 
 def qualifier(column: exp.Column) -> str:

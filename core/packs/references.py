@@ -40,6 +40,7 @@ class TextValues(PackModel):
     """A plain text column whose stored values questions name."""
 
     description: str = ""
+    synonyms: dict[str, list[str]] = {}
 
 
 class NameSource(PackModel):

@@ -98,6 +98,15 @@ class Fiscal(PackModel):
     latest: Sql
 
 
+class Variants(PackModel):
+    """How a code picks one of a subject's several series, as a ticker picks a share class."""
+
+    # As `table.column`, along the series' path.
+    code: str
+    # Takes the place of the series' own `where`.
+    where: Sql
+
+
 class Series(Reached):
     """A subject's figures over time: by fiscal period, or by date."""
 
@@ -107,6 +116,7 @@ class Series(Reached):
     # The column that holds each row's currency; without one, it is the default currency.
     currency: str | None = None
     items: Items | None = None
+    variants: Variants | None = None
 
     @model_validator(mode="after")
     def _has_one_calendar(self) -> Self:
@@ -138,6 +148,9 @@ class Measure(Concept):
     # Words for its being above or below zero.
     positive: list[str] = []
     negative: list[str] = []
+    # Words for a gain or a loss of it in money, such as "added".
+    rises: list[str] = []
+    falls: list[str] = []
     # Words for ranking by it, such as "most valuable".
     most: list[str] = []
     least: list[str] = []
@@ -156,6 +169,8 @@ class Subject(Concept):
     # The measures meant by "largest", and by a bare "rose" or "fell".
     size: str | None = None
     moves: str | None = None
+    # The dimension meant by "oldest" and "newest".
+    age: str | None = None
     dimensions: dict[str, Dimension] = {}
     conditions: dict[str, Condition] = {}
     series: dict[str, Series] = {}
@@ -196,6 +211,8 @@ class Kind(Concept):
     # Words for a subject in any role, that imply this kind: "bank" for bank failures.
     heads: list[str] = []
     verbs: list[Verb] = []
+    # Words for the size that fit this kind alone, such as "proceeds".
+    size_words: list[str] = []
     # Words for ranking its doers by how many they have.
     most: list[str] = []
     sized: bool = True

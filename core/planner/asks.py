@@ -47,6 +47,8 @@ class Ask:
     when: When | None = None
     # "Latest" or "current" was said of it.
     newest: bool = False
+    # Its change is meant in money, not in percent.
+    in_money: bool = False
 
     @property
     def direction(self) -> int:
@@ -104,9 +106,26 @@ class Asks:
                 return [Measured(self._combined(a, "/", b))], 3
             case [Measured(a), Word(Sense.PLUS), Measured(b), *_]:
                 return [Measured(self._combined(a, "+", b))], 3
-            case [Word(Sense.SHARE_OF), Measured(b), Word(Sense.DO), who, Aside(), Word(Sense.IN), Measured(a) as part, *_]:
+            case [
+                Word(Sense.SHARE_OF),
+                Measured(b),
+                Word(Sense.DO),
+                who,
+                Aside(),
+                Word(Sense.IN),
+                Measured(a) as part,
+                *_,
+            ]:
                 return [who, replace(part, measure=self._combined(a, "%", b))], 7
-            case [Aside(), Bound() as bound, Word(Sense.OF), Measured(b), Word(Sense.IN), Measured(a) as part, *_]:
+            case [
+                Aside(),
+                Bound() as bound,
+                Word(Sense.OF),
+                Measured(b),
+                Word(Sense.IN),
+                Measured(a) as part,
+                *_,
+            ]:
                 return [replace(part, measure=self._combined(a, "%", b)), bound], 6
         return None
 
@@ -154,6 +173,14 @@ class Asks:
         return bool(ask.measure.column and series and series[0].date and series[0].every == "day")
 
     def _read_changes(self) -> None:
+        for at, term in list(self.rest.items()):
+            for ask in self.in_clause(at):
+                words = term.words.lower()
+                if words in (*ask.measure.rises, *ask.measure.falls):
+                    self.rest[at] = Word(
+                        Sense.ROSE if words in ask.measure.rises else Sense.FELL, words=term.words
+                    )
+                    ask.in_money = True
         for at, word in self.take(*_CHANGES).items():
             ask = next(iter(self.in_clause(at)), None) or self.after_by(at)
             if ask is None and word.sense in (Sense.ROSE, Sense.FELL):
@@ -175,7 +202,9 @@ class Asks:
             else:
                 continue
             # "Grew by more than 10%" puts the bound in a clause of its own.
-            near = self.in_clause(at) or (self.in_clause(at - 2) if at > 1 and says(self.terms[at - 1], Sense.BY) else [])
+            near = self.in_clause(at) or (
+                self.in_clause(at - 2) if at > 1 and says(self.terms[at - 1], Sense.BY) else []
+            )
             if len(near) != 1 or near[0].limits:
                 raise UnreadError(term)
             near[0].limits += limits
@@ -226,7 +255,9 @@ def _multiple(terms: Sequence[Term]) -> Folded:
     """ "More than doubled" is a rise of over 100%."""
     factors = {Sense.DOUBLED: 100, Sense.TRIPLED: 200}
     match terms:
-        case [Word(Sense.OVER | Sense.AT_LEAST as bound), Word(sense) as word, *_] if sense in factors:
+        case [Word(Sense.OVER | Sense.AT_LEAST as bound), Word(sense) as word, *_] if (
+            sense in factors
+        ):
             count = 2
         case [Word(sense) as word, *_] if sense in factors:
             bound, count = Sense.AT_LEAST, 1

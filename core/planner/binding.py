@@ -1,7 +1,7 @@
 """Binding a plan to entities. Where names or roles leave a choice, the data may make it."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date, timedelta
 from itertools import islice, product
 from typing import Any
@@ -15,11 +15,22 @@ from sqlchord.core.grounding.catalog import permitted
 from sqlchord.core.grounding.linking import UNSURE
 from sqlchord.core.packs.measures import series_of
 from sqlchord.core.packs.paths import end_of
+from sqlchord.core.packs.semantics import Series
 from sqlchord.core.planner.compiler.query import compile_plan, compile_sample
 from sqlchord.core.planner.compiler.scope import Statement
 from sqlchord.core.planner.evidence import presence
-from sqlchord.core.planner.plan import Aggregate, Change, Days, Figure, Identity, Named, Plan, parts_of
+from sqlchord.core.planner.plan import (
+    Aggregate,
+    Change,
+    Days,
+    Figure,
+    Identity,
+    Named,
+    Plan,
+    parts_of,
+)
 from sqlchord.core.planner.unread import UnreadError
+from sqlchord.core.planner.variants import named_variants
 from sqlchord.core.sql.names import table_node
 
 # Each one costs a query. With more, the asker is asked.
@@ -33,13 +44,14 @@ class Bound:
     plan: Plan
     # One for each of the question's mentions.
     links: tuple[Link, ...]
+    variants: Sequence[Series] = ()
 
     @property
     def labels(self) -> list[str]:
         return [link.label for link in self.links]
 
     def statement(self, dataset: Dataset) -> Statement:
-        return Statement(dataset, [link.id for link in self.links])
+        return Statement(dataset, [link.id for link in self.links], self.variants)
 
     def has_rows(self, plan: Plan, dataset: Dataset) -> bool:
         """True too where the role may not look: the guard will say so of the answer's query."""
@@ -47,6 +59,13 @@ class Bound:
 
 
 def bind(plans: Sequence[Plan], links: Sequence[Link], dataset: Dataset) -> Bound | Verdict:
+    chosen = _choose(plans, links, dataset)
+    if isinstance(chosen, Verdict):
+        return chosen
+    return replace(chosen, variants=named_variants(chosen.plan, chosen.links, dataset))
+
+
+def _choose(plans: Sequence[Plan], links: Sequence[Link], dataset: Dataset) -> Bound | Verdict:
     unsettled = [link for link in links if link.namesakes]
     if len(plans) == 1 and not unsettled:
         return Bound(plans[0], tuple(links))
@@ -54,7 +73,9 @@ def bind(plans: Sequence[Plan], links: Sequence[Link], dataset: Dataset) -> Boun
     trials = list(islice((Bound(plan, cast) for cast in casts for plan in plans), _MOST_TRIALS + 1))
     if len(trials) > _MOST_TRIALS or any(link.how == UNSURE for link in links):
         return _ask_which([choice for link in unsettled for choice in link.namesakes])
-    viable = [t for t in trials if all(t.has_rows(p, dataset) for p in presence(t.plan, dataset.pack))]
+    viable = [
+        t for t in trials if all(t.has_rows(p, dataset) for p in presence(t.plan, dataset.pack))
+    ]
     if len(viable) == 1 or not (viable or unsettled):
         return (viable or trials)[0]
     if len({tuple(link.id for link in trial.links) for trial in viable}) == 1:
@@ -65,12 +86,19 @@ def bind(plans: Sequence[Plan], links: Sequence[Link], dataset: Dataset) -> Boun
 
 def _alternatives(link: Link) -> list[Link]:
     how = "the only namesake with such data"
-    return [Link(mention=c.mention, table=c.table, id=c.id, label=c.label, how=how) for c in link.namesakes] or [link]
+    return [
+        Link(mention=c.mention, table=c.table, id=c.id, label=c.label, how=how)
+        for c in link.namesakes
+    ] or [link]
 
 
 def _ask_which(choices: list[Choice]) -> Verdict:
     mentions = " and ".join(dict.fromkeys(f'"{choice.mention}"' for choice in choices))
-    doubt = "may be the one listed, or one that is not held" if len(choices) == 1 else "may be any of those listed"
+    doubt = (
+        "may be the one listed, or one that is not held"
+        if len(choices) == 1
+        else "may be any of those listed"
+    )
     return Verdict(
         status=Status.NEEDS_CLARIFICATION,
         message=f"{mentions} {doubt}. Give the full name, or pin the id of the one that you mean.",
@@ -86,18 +114,25 @@ def left_out(bound: Bound, dataset: Dataset) -> list[str]:
     figures = [value for value in inner if isinstance(value, Figure | Change)]
     if not (named and figures) or len(named.mentions) < 2:
         return []
-    query = compile_plan(Plan(plan.table, (Identity(), *figures), (named,)), bound.statement(dataset))
+    query = compile_plan(
+        Plan(plan.table, (Identity(), *figures), (named,)), bound.statement(dataset)
+    )
     rows = permitted(dataset, query)
     present = {row[0] for row in rows or []}
     return [bound.labels[at] for at in named.mentions if rows and bound.labels[at] not in present]
 
 
 def uncovered(plan: Plan, dataset: Dataset) -> Iterator[str]:
-    """Figures summed up over a period that begins before their series does."""
-    for figure in parts_of(tuple(parts_of(plan, Aggregate)), Figure):
+    """Figures summed up, counted or ranked over a period that begins before their series does."""
+    counted = plan.filters if plan.is_grouped else ()
+    for figure in parts_of((*parts_of(plan, Aggregate), plan.ranking, counted), Figure):
         if isinstance(figure.timing, Days) and figure.timing.periods:
-            (series,) = series_of(figure.measure, dataset.pack.semantics.subjects[figure.measure.table])
-            first = dataset.derived(_FirstDates).of(end_of(series, dataset.pack.schema), series.date or "")
+            (series,) = series_of(
+                figure.measure, dataset.pack.semantics.subjects[figure.measure.table]
+            )
+            first = dataset.derived(_FirstDates).of(
+                end_of(series, dataset.pack.schema), series.date or ""
+            )
             start = min(period.start or date.min for period in figure.timing.periods)
             if first and start < first - _SLACK[series.every]:
                 yield f"The {figure.measure.title} is held only from {first}. Ask for a later period."

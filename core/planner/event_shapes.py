@@ -97,12 +97,28 @@ class _Shaper:
         keys = self._read_lists()
         self._take(Sense.BY if ranking else Sense.FILLER)
         require_read(self.rest.values(), _HARMLESS)
-        is_sized = self.inquiry.event.size and (self.inquiry.kind is None or self.inquiry.kind.sized)
+        is_sized = self.inquiry.event.size and (
+            self.inquiry.kind is None or self.inquiry.kind.sized
+        )
         if self.wants_size and not is_sized:
             raise UnreadError(*self.sizes.values(), reason="Such events have no size.")
-        if self.measures or any(isinstance(f, Compare) and is_aggregate(f.value) for f in self.filters):
+        self._count_by_default([*self.inquiry.groups, *keys], ranking)
+        if self.measures or any(
+            isinstance(f, Compare) and is_aggregate(f.value) for f in self.filters
+        ):
             return self._summed(keys, ranking)
         return self._listed(keys, ranking)
+
+    def _count_by_default(self, groups: list[Value], ranking: Ranking | None) -> None:
+        """ "IPOs per year" and "Ohio vs Texas failures" ask how many."""
+        focus = self._focus_term()
+        if (
+            groups
+            and not (self.measures or ranking or self.wants_size or self.focus)
+            and focus
+            and focus.plural
+        ):
+            self._measure(0, Aggregate("count"))
 
     def _take(self, *senses: Sense) -> dict[int, Word]:
         found = {at: t for at, t in self.rest.items() if isinstance(t, Word) and t.sense in senses}
@@ -123,11 +139,18 @@ class _Shaper:
         """The place of the noun that a word like "most" or "3+" counts."""
         for place in range(at + 1, len(self.terms)):
             term, after = self.terms[place], self._term(place + 1)
-            if place in self.inquiry.playing and self.inquiry.playing[place] not in self.inquiry.named:
+            if (
+                place in self.inquiry.playing
+                and self.inquiry.playing[place] not in self.inquiry.named
+            ):
                 return place + 1 if is_noun(after) and not term.plural else place
-            if place in self.inquiry.values or (is_noun(term) and place + 1 not in self.inquiry.playing):
+            if place in self.inquiry.values or (
+                is_noun(term) and place + 1 not in self.inquiry.playing
+            ):
                 return place
-            if isinstance(term, Action | SizeWord | Currency) or says(term, Sense.BREAK, Sense.COMMA, Sense.IN, Sense.BY):
+            if isinstance(term, Action | SizeWord | Currency) or says(
+                term, Sense.BREAK, Sense.COMMA, Sense.IN, Sense.BY
+            ):
                 break
         return None
 
@@ -140,9 +163,16 @@ class _Shaper:
     def _read_counts(self) -> None:
         for at, word in self._take(Sense.COUNT).items():
             is_suffix = word.words.lower() in ("count", "counts") and at > 0
-            noun = (at - 1 if at - 1 in self.inquiry.playing else None) if is_suffix else self._noun_after(at)
-            if noun is None and not is_suffix and not self._term(at + 1):
-                noun = self.inquiry.focus_at
+            noun = (
+                (at - 1 if at - 1 in self.inquiry.playing else None)
+                if is_suffix
+                else self._noun_after(at)
+            )
+            is_afterthought = noun is None and not is_suffix and not self._term(at + 1)
+            if is_afterthought and self._is_ranked():
+                # "Who bought the most, and how many": the ranking brings its own count.
+                continue
+            noun = self.inquiry.focus_at if is_afterthought else noun
             self._take(Sense.DISTINCT, *([] if self.sizes else [Sense.TOTAL]))
             self.measures[at] = self._count_of(noun)
             if says(self._term(at + 1), Sense.TIMES):
@@ -153,7 +183,9 @@ class _Shaper:
 
     def _read_bounds(self) -> None:
         for at, term in list(self.rest.items()):
-            if says(term, Sense.OVER, Sense.AT_LEAST) and says(self._term(at + 1), Sense.ONCE, Sense.TWICE):
+            if says(term, Sense.OVER, Sense.AT_LEAST) and says(
+                self._term(at + 1), Sense.ONCE, Sense.TWICE
+            ):
                 times = Amount(Decimal(1 if says(self.rest.pop(at + 1), Sense.ONCE) else 2))
                 term = Bound(((">" if says(term, Sense.OVER) else ">=", times),), words=term.words)
                 value: Value = Aggregate("count")
@@ -182,8 +214,12 @@ class _Shaper:
         is_per_party = self._per_party()
         if is_per_party and self._take(Sense.AVERAGE):
             return Aggregate("avg", self.size)
-        is_one_event = any(is_noun(t) and not t.plural and not getattr(t, "sums", False) for t in self.terms)
-        if is_per_party and (self._take(Sense.TOTAL, Sense.SUM) or (self._speaks_of_sums() and not is_one_event)):
+        is_one_event = any(
+            is_noun(t) and not t.plural and not getattr(t, "sums", False) for t in self.terms
+        )
+        if is_per_party and (
+            self._take(Sense.TOTAL, Sense.SUM) or (self._speaks_of_sums() and not is_one_event)
+        ):
             self.sizes = {}
             return Aggregate("sum", self.size)
         # "Deals worth over $1bn" bounds the size; it does not ask for one to be summed.
@@ -200,7 +236,10 @@ class _Shaper:
         if any(isinstance(term, Noun) and term.sums for term in self.terms):
             return True
         verbs = [verb for verb in self.inquiry.verbs.values() if verb.money]
-        is_spending = any(verb.subject != self.own.name for verb in verbs) and self.own not in self.inquiry.named
+        is_spending = (
+            any(verb.subject != self.own.name for verb in verbs)
+            and self.own not in self.inquiry.named
+        )
         return bool(verbs and kind and (kind.accrues or is_spending))
 
     def _read_sums(self) -> None:
@@ -213,35 +252,73 @@ class _Shaper:
         if averages:
             self._read_average(averages, totals)
             return
-        if any(isinstance(f, Compare) and is_aggregate(f.value) for f in self.filters) and not self.sizes:
+        if (
+            any(isinstance(f, Compare) and is_aggregate(f.value) for f in self.filters)
+            and not self.sizes
+        ):
             self.rest |= totals
             return
         is_money = self.sizes or amounts or self._speaks_of_sums()
-        has_mass_noun = any(isinstance(t, Noun) and t.sums for t in self.terms) and not any(map(self._is_countable, self.terms))
-        opens_with_money = 0 in self.sizes and (isinstance(self.sizes[0], Currency) or self._speaks_of_sums())
-        is_volume = any(" " in t.words and t.words.lower().startswith("dollar") for t in self.sizes.values())
-        is_one_sale = self.own in self.inquiry.named and not (self.inquiry.kind and self.inquiry.kind.accrues)
-        is_implied = (amounts or opens_with_money or is_volume) and not is_one_sale and not self._names_one_event()
-        is_implied = is_implied or (has_mass_noun and not trends and not self.measures and self._may_sum())
-        is_implied = is_implied or (self.inquiry.groups and (self.sizes or self._speaks_of_sums()) and not self._is_ranked() and not self.measures)
+        has_mass_noun = any(isinstance(t, Noun) and t.sums for t in self.terms) and not any(
+            map(self._is_countable, self.terms)
+        )
+        opens_with_money = 0 in self.sizes and (
+            isinstance(self.sizes[0], Currency) or self._speaks_of_sums()
+        )
+        is_volume = any(
+            " " in t.words and t.words.lower().startswith("dollar") for t in self.sizes.values()
+        )
+        is_one_sale = self.own in self.inquiry.named and not (
+            self.inquiry.kind and self.inquiry.kind.accrues
+        )
+        is_implied = (
+            (amounts or opens_with_money or is_volume)
+            and not is_one_sale
+            and not self._names_one_event()
+        )
+        is_implied = is_implied or (
+            has_mass_noun and not trends and not self.measures and self._may_sum()
+        )
+        is_implied = is_implied or (
+            self.inquiry.groups
+            and (self.sizes or self._speaks_of_sums())
+            and not self._is_ranked()
+            and not self.measures
+        )
         if totals and not is_money:
             raise UnreadError(*totals.values(), reason="Say 'number of' or 'total value of'.")
+        is_added = any(says(self._term(at - 1), Sense.AND, Sense.COMMA) for at in self.sizes)
+        if self.measures and self.sizes and not (totals or is_added):
+            raise UnreadError(*self.sizes.values())
+        if amounts and self._is_ranked() and self.focus and not self.measures:
+            return
         if totals or is_implied or (self.measures and self.sizes):
-            self._measure(min(totals or amounts or self.sizes or [len(self.terms)]), Aggregate("sum", self.size))
+            self._measure(
+                min(totals or amounts or self.sizes or [len(self.terms)]),
+                Aggregate("sum", self.size),
+            )
 
     def _is_countable(self, term: Term) -> bool:
         return isinstance(term, Noun) and not term.sums
 
     def _may_sum(self) -> bool:
         """ "Companies with funding in 2012" lists them; "latest funding" is one event."""
-        is_dated = any(says(t, Sense.NEWEST, Sense.OLDEST) for t in self.terms) or self.focus == _DATE
+        is_dated = (
+            any(says(t, Sense.NEWEST, Sense.OLDEST) for t in self.terms) or self.focus == _DATE
+        )
         return not is_dated and (self.focus is None or self._is_ranked())
 
     def _is_ranked(self) -> bool:
         return any(isinstance(t, Superlative) or says(t, *RANKS, Sense.SORT) for t in self.terms)
 
     def _names_one_event(self) -> bool:
-        return any(says(t, Sense.NEWEST, Sense.OLDEST, Sense.LARGEST, Sense.SMALLEST) for t in self.terms) and self.focus is None
+        return (
+            any(
+                says(t, Sense.NEWEST, Sense.OLDEST, Sense.LARGEST, Sense.SMALLEST)
+                for t in self.terms
+            )
+            and self.focus is None
+        )
 
     def _asks_what_money(self) -> dict[int, Word]:
         """ "What did it sell for" asks how much."""
@@ -251,13 +328,31 @@ class _Shaper:
 
     def _read_average(self, averages: dict[int, Word], totals: dict[int, Word]) -> None:
         # "Average funding" may be for each round or for each company.
-        is_per_event = any(says(t, Sense.PER) for t in self.terms) or not self._speaks_of_sums() or bool(self.sizes) or any(map(self._is_countable, self.terms))
-        is_of_counts = any(at == min(averages) + 1 for at in self.measures) or (
-            not self.sizes and isinstance(self._term(min(averages) + 1), Noun) and self.terms[min(averages) + 1].plural
+        is_per_event = (
+            any(says(t, Sense.PER) for t in self.terms)
+            or not self._speaks_of_sums()
+            or bool(self.sizes)
+            or any(map(self._is_countable, self.terms))
         )
-        if totals or is_of_counts or not is_per_event or any(isinstance(key, Identity) for key in self.inquiry.groups if key == Identity(self.own)):
+        is_of_counts = any(at == min(averages) + 1 for at in self.measures) or (
+            not self.sizes
+            and isinstance(self._term(min(averages) + 1), Noun)
+            and self.terms[min(averages) + 1].plural
+        )
+        if (
+            totals
+            or is_of_counts
+            or not is_per_event
+            or any(
+                isinstance(key, Identity)
+                for key in self.inquiry.groups
+                if key == Identity(self.own)
+            )
+        ):
             raise UnreadError(*averages.values(), reason="It is not clear what is averaged.")
-        for at in [at for at, t in self.rest.items() if says(t, Sense.PER) and is_noun(self._term(at + 1))]:
+        for at in [
+            at for at, t in self.rest.items() if says(t, Sense.PER) and is_noun(self._term(at + 1))
+        ]:
             del self.rest[at]
         self._measure(min(averages), Aggregate("avg", self.size))
 
@@ -271,27 +366,47 @@ class _Shaper:
         by_date = self._take(Sense.NEWEST, Sense.OLDEST)
         date_sorts = self._take(Sense.NEWEST_FIRST, Sense.OLDEST_FIRST)
         sorts = self._take(Sense.SORT, Sense.ASCENDING, Sense.DESCENDING)
-        words: dict[int, Term] = {at: t for at, t in self.rest.items() if isinstance(t, Superlative) or says(t, *RANKS)}
+        words: dict[int, Term] = {
+            at: t for at, t in self.rest.items() if isinstance(t, Superlative) or says(t, *RANKS)
+        }
         limits = [term for term in self.rest.values() if isinstance(term, Limit)]
-        for at in [at for at, t in self.rest.items() if at in words or (isinstance(t, Limit) and (words or by_date))]:
+        for at in [
+            at
+            for at, t in self.rest.items()
+            if at in words or (isinstance(t, Limit) and (words or by_date))
+        ]:
             del self.rest[at]
         # "Top" gives way to a word that says more.
-        words = {at: t for at, t in words.items() if not says(t, Sense.TOP)} or ({} if by_date else words)
+        words = {at: t for at, t in words.items() if not says(t, Sense.TOP)} or (
+            {} if by_date else words
+        )
         found = {self._ranked(at, word) for at, word in words.items()}
         found |= {(_DATE, word.sense is Sense.NEWEST) for word in by_date.values()}
         is_limited = bool(found)
         found |= {(_DATE, word.sense is Sense.NEWEST_FIRST) for word in date_sorts.values()}
         ascending = any(word.sense is Sense.ASCENDING for word in sorts.values())
         if sorts and not found:
-            by_day = any(self.inquiry.values.get(at + 1) == _DATE for at, t in enumerate(self.terms) if says(t, Sense.BY))
+            by_day = any(
+                self.inquiry.values.get(at + 1) == _DATE
+                for at, t in enumerate(self.terms)
+                if says(t, Sense.BY)
+            )
             is_descending = any(word.sense is Sense.DESCENDING for word in sorts.values())
-            found = {(_DATE, is_descending) if by_day else (self._ranked(min(sorts), sorts[min(sorts)])[0], not ascending)}
+            found = {
+                (_DATE, is_descending)
+                if by_day
+                else (self._ranked(min(sorts), sorts[min(sorts)])[0], not ascending)
+            }
         if len(found) > 1 or (ascending and any(descending for _, descending in found)):
-            raise UnreadError(*words.values(), *by_date.values(), *date_sorts.values(), *sorts.values())
+            raise UnreadError(
+                *words.values(), *by_date.values(), *date_sorts.values(), *sorts.values()
+            )
         if not found:
             return None
         (value, descending), focus = found.pop(), self._focus_term()
-        limit, self.notes = the_limit(limits, bool(focus and focus.plural)) if is_limited else (None, ())
+        limit, self.notes = (
+            the_limit(limits, bool(focus and focus.plural)) if is_limited else (None, ())
+        )
         return Ranking(value, descending, limit)
 
     def _focus_term(self) -> Term | None:
@@ -301,7 +416,11 @@ class _Shaper:
         return self._term(at) if at is not None else None
 
     def _ranked(self, at: int, word: Term) -> tuple[Value, bool]:
-        descending = word.descending if isinstance(word, Superlative) else not says(word, Sense.BOTTOM, Sense.LEAST, Sense.SMALLEST)
+        descending = (
+            word.descending
+            if isinstance(word, Superlative)
+            else not says(word, Sense.BOTTOM, Sense.LEAST, Sense.SMALLEST)
+        )
         if says(word, Sense.FASTEST):
             raise UnreadError(word)
         by = next((p for p, t in enumerate(self.terms) if says(t, Sense.BY) and p in self.rest), -1)
@@ -315,7 +434,11 @@ class _Shaper:
         if says(word, Sense.MOST, Sense.LEAST):
             return self._most(at, word), descending
         is_group = self.focus is not None and self.focus != Identity(self.own)
-        names_event = any(is_noun(t) and not t.plural for t in self.terms[at:]) and by < 0 and not says(word, Sense.TOP)
+        names_event = (
+            any(is_noun(t) and not t.plural for t in self.terms[at:])
+            and by < 0
+            and not says(word, Sense.TOP)
+        )
         accrues = bool(self.inquiry.kind and self.inquiry.kind.accrues and self.focus)
         if (is_group or accrues) and not names_event:
             return self._group_measure(at, by, word), descending
@@ -326,15 +449,25 @@ class _Shaper:
         noun = self._noun_after(at)
         term = self._term(noun) if noun is not None else None
         is_size_next = at + 1 in self.sizes
-        if word.words.lower() not in ("most", "least", "fewest") and is_size_next and not self._speaks_of_sums():
-            return self.size
-        if self.focus is None and not self.inquiry.groups:
+        is_of_one = self.focus is None and not self.inquiry.groups
+        if word.words.lower() not in ("most", "least", "fewest") and self.sizes:
+            if is_of_one or (is_size_next and not self._speaks_of_sums()):
+                return self.size
+        if is_of_one:
             raise UnreadError(word)
         if term and term.plural and not getattr(term, "sums", False):
             return self._measure(at, self._count_of(noun))
         if self._speaks_of_sums() or is_size_next:
             return self._measure(at, Aggregate("sum", self.size))
-        if self.inquiry.verbs and not any(verb.money for verb in self.inquiry.verbs.values()):
+        # "Most funded" may be most often or most heavily.
+        is_funded = (
+            self.inquiry.kind and self.inquiry.kind.accrues and self.focus == Identity(self.own)
+        )
+        if (
+            self.inquiry.verbs
+            and not is_funded
+            and not any(verb.money for verb in self.inquiry.verbs.values())
+        ):
             return self._measure(at, Aggregate("count"))
         raise UnreadError(word, reason="It does not say by what measure.")
 
@@ -350,17 +483,34 @@ class _Shaper:
 
     def _read_lists(self) -> list[Value]:
         """The keys that lists add: "A vs B" asks for a figure each."""
-        is_each = bool(self._take(Sense.COMPARE) | (self._take(Sense.PER) if self.inquiry.lists else {}))
+        is_each = bool(
+            self._take(Sense.COMPARE) | (self._take(Sense.PER) if self.inquiry.lists else {})
+        )
         is_combined = any(says(term, Sense.SUM) for term in self.terms)
         keys = []
         for value, link, term in self.inquiry.lists:
-            is_counted = any(isinstance(m, Aggregate) and isinstance(m.of, Identity) for m in self.measures.values())
+            is_counted = any(
+                isinstance(m, Aggregate) and isinstance(m.of, Identity)
+                for m in self.measures.values()
+            )
             is_of_parties = isinstance(self.focus, Identity) or is_counted
-            is_unclear = self.measures or (is_of_parties and (isinstance(value, TimeKey) or (isinstance(term, Where) and term.dimension.kind)))
+            is_unclear = self.measures or (
+                is_of_parties
+                and (
+                    isinstance(value, TimeKey) or (isinstance(term, Where) and term.dimension.kind)
+                )
+            )
             if link is Sense.VERSUS or is_each:
                 keys.append(value)
-            elif link is not Sense.OR and is_unclear and not is_combined and value not in [self.focus, *self.inquiry.groups]:
-                raise UnreadError(term, reason="Say 'vs' for a figure each, or 'or' for one in all.")
+            elif (
+                link is not Sense.OR
+                and is_unclear
+                and not is_combined
+                and value not in [self.focus, *self.inquiry.groups]
+            ):
+                raise UnreadError(
+                    term, reason="Say 'vs' for a figure each, or 'or' for one in all."
+                )
         return keys
 
     def _listed(self, keys: list[Value], ranking: Ranking | None) -> Plan:
@@ -371,25 +521,58 @@ class _Shaper:
         if self.focus is None and inquiry.focus_at is None and not inquiry.named:
             raise UnreadError(reason="It does not say what to show.")
         focus_term = self._focus_term()
-        about_events = self.wants_size and (self.sizes or ranking or any(says(t, Sense.HOW_MUCH, Sense.HOW_BIG) for t in self.terms))
-        own_attributes = all(isinstance(v, Attribute) and Identity(v.role) == self.focus for v in inquiry.shown)
-        is_plural = isinstance(self.focus, Identity) or bool(focus_term and focus_term.plural and self.focus != _DATE)
+        about_events = self.wants_size and (
+            self.sizes or ranking or any(says(t, Sense.HOW_MUCH, Sense.HOW_BIG) for t in self.terms)
+        )
+        own_attributes = all(
+            isinstance(v, Attribute) and Identity(v.role) == self.focus for v in inquiry.shown
+        )
+        is_plural = isinstance(self.focus, Identity) or bool(
+            focus_term and focus_term.plural and self.focus != _DATE
+        )
         if self.focus and is_plural and own_attributes and not (about_events or ranking):
             return self._plan([self.focus, *inquiry.shown], None, distinct=True)
-        party = inquiry.event.roles[inquiry.kind.party] if inquiry.kind and inquiry.kind.party else None
+        if self._is_of_many(self.focus) and self.sizes and not ranking:
+            raise UnreadError(
+                *self.sizes.values(), reason="An event's size is not any one party's share of it."
+            )
+        party = (
+            inquiry.event.roles[inquiry.kind.party] if inquiry.kind and inquiry.kind.party else None
+        )
         asked = [*groups, *([self.focus] if self.focus else []), *inquiry.shown]
         asked += [value for value, _, _ in inquiry.lists]
-        if ranking and ranking.limit and any(self._is_of_many(value) for value in asked if value not in groups) and ranking.limit > 1:
+        if (
+            ranking
+            and ranking.limit
+            and any(self._is_of_many(value) for value in asked if value not in groups)
+            and ranking.limit > 1
+        ):
             raise UnreadError(reason="It cannot rank events that each have several rows.")
         context: list[Value] = [Identity(self.own)]
         context += [Identity(party)] if party and party not in inquiry.many else []
-        context += [Attribute(d) for d in inquiry.event.dimensions.values() if self._is_telling(d.kind, d.path)]
+        context += [
+            Attribute(d)
+            for d in inquiry.event.dimensions.values()
+            if self._is_telling(d.kind, d.path)
+        ]
         is_sized = inquiry.event.size and (inquiry.kind is None or inquiry.kind.sized)
         sizes = [self.size] if is_sized else []
-        if self.wants_size and self.own in inquiry.named and not ranking and not inquiry.shown and self.focus is None:
-            self.filters += [] if inquiry.kind and inquiry.kind.accrues and focus_term and focus_term.plural else [Sized(True)]
+        if (
+            self.wants_size
+            and self.own in inquiry.named
+            and not ranking
+            and not inquiry.shown
+            and self.focus is None
+        ):
+            self.filters += (
+                []
+                if inquiry.kind and inquiry.kind.accrues and focus_term and focus_term.plural
+                else [Sized(True)]
+            )
         ranking = ranking and replace(ranking, per=tuple(groups))
-        return self._plan([*groups, *context, *(v for v in asked if v != _DATE), _DATE, *sizes], ranking)
+        return self._plan(
+            [*groups, *context, *(v for v in asked if v != _DATE), _DATE, *sizes], ranking
+        )
 
     def _is_telling(self, kind: str | None, path: list[str]) -> bool:
         """Whether a list of events shows a dimension unasked: their kind, or one of that kind's."""
@@ -407,8 +590,16 @@ class _Shaper:
         measures = [self.measures[at] for at in sorted(self.measures)]
         screens = [f for f in self.filters if isinstance(f, Compare) and is_aggregate(f.value)]
         keys = list(dict.fromkeys([*groups, *([self.focus] if self.focus else [])]))
-        extras = [v for v in inquiry.shown if v not in keys and Identity(getattr(v, "role", None)) not in [Identity(r) for r in inquiry.named]]
-        if any(not (isinstance(v, Attribute) and Identity(v.role) in keys) for v in extras) or self.focus == _DATE:
+        extras = [
+            v
+            for v in inquiry.shown
+            if v not in keys
+            and Identity(getattr(v, "role", None)) not in [Identity(r) for r in inquiry.named]
+        ]
+        if (
+            any(not (isinstance(v, Attribute) and Identity(v.role) in keys) for v in extras)
+            or self.focus == _DATE
+        ):
             raise UnreadError(reason="It mixes totals with single events.")
         if ranking and not is_aggregate(ranking.value):
             raise UnreadError(reason="It cannot sum up a ranking.")
@@ -416,6 +607,15 @@ class _Shaper:
         self._require_own_money(keys, values)
         if screens and not keys:
             return self._counted_parties(measures, screens)
+        is_asked_for = inquiry.focus_at is not None and any(
+            says(t, Sense.WHAT, Sense.WHO, Sense.AND, Sense.WITH, Sense.PER) for t in self.terms
+        )
+        if isinstance(self.focus, Identity) and not (
+            ranking or screens or is_asked_for or self.focus in groups
+        ):
+            raise UnreadError(
+                reason="Say 'total' first for one figure, or 'per company' for one each."
+            )
         if ranking and self.focus:
             ranking = replace(ranking, per=tuple(key for key in groups if key != self.focus))
         return self._plan([*keys, *extras, *values], ranking)
@@ -424,12 +624,21 @@ class _Shaper:
         sums = [v for v in values if isinstance(v, Aggregate) and isinstance(v.of, Size)]
         if sums and self.size.money == "original":
             raise UnreadError(reason="Sizes in different currencies do not add up.")
-        shared = [value for value in [*keys, *map(Identity, self.inquiry.named)] if self._is_of_many(value)]
-        says_size = any(isinstance(t, SizeWord) and t.words.lower() in ("size", "value", "sizes") for t in self.terms)
+        shared = [
+            value
+            for value in [*keys, *map(Identity, self.inquiry.named)]
+            if self._is_of_many(value)
+        ]
+        says_size = any(
+            isinstance(t, SizeWord) and t.words.lower() in ("size", "value", "sizes")
+            for t in self.terms
+        )
         if sums and shared and not (says_size and any(map(self._is_countable, self.terms))):
             raise UnreadError(reason="An event's size is not any one party's share of it.")
         if sums and any(isinstance(key, Attribute) for key in shared):
-            raise UnreadError(reason="An event with several parties would be summed more than once.")
+            raise UnreadError(
+                reason="An event with several parties would be summed more than once."
+            )
 
     def _counted_parties(self, measures: list[Value], screens: list[Compare]) -> Plan:
         """ "How many companies have raised over $10m" counts the groups."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import pairwise
 from typing import TypeVar
 
 from sqlchord.core.language.english import Sense
@@ -15,6 +16,7 @@ from sqlchord.core.language.terms import (
     Noun,
     Party,
     SizeWord,
+    Superlative,
     Term,
     Topic,
     When,
@@ -32,6 +34,7 @@ from sqlchord.core.planner.phrases import (
     Dated,
     Folded,
     Grouping,
+    Limit,
     Where,
     fold,
 )
@@ -55,13 +58,16 @@ from sqlchord.core.planner.unread import UnreadError, says
 
 Sort = TypeVar("Sort", bound=Term)
 
+_AMOUNTS = (Sense.HOW_MUCH, Sense.HOW_BIG, Sense.TOTAL, Sense.SUM, Sense.AVERAGE)
+
 
 def plan_events(terms: Sequence[Term], event: Event, schema: Schema) -> list[Plan]:
     """Every reading of the terms, likeliest first. Only the data can choose among several."""
     opening = 1 if says(terms[0], Sense.WHAT) else 0
     if len(terms) > opening and says(terms[opening], Sense.SHARE_OF):
         return _shares(terms[opening + 1 :], event, schema)
-    terms = fold(terms, _undisclosed)
+    terms = fold(terms, _undisclosed, _money_raised, _name_and_figure)
+    _require_event(terms)
     kinds = possible_kinds(terms, event)
     is_named = any(isinstance(term, Names) for term in terms)
     plans: list[Plan] = []
@@ -74,6 +80,21 @@ def plan_events(terms: Sequence[Term], event: Event, schema: Schema) -> list[Pla
     if not plans:
         raise errors[0]
     return list(dict.fromkeys(plans))
+
+
+def _require_event(terms: Sequence[Term]) -> None:
+    """Declines words that fit an event's grammar but ask something else."""
+    if not any(
+        isinstance(term, Action | Party | Superlative | Head) or is_noun(term) for term in terms
+    ):
+        raise UnreadError(
+            *(term for term in terms if isinstance(term, SizeWord)), reason="It names no event."
+        )
+    for first, second in pairwise(term for term in terms if not isinstance(term, Limit)):
+        # "VC funding" is not of the investors, nor "the oldest company" the oldest event.
+        is_compound = isinstance(first, Party) and not first.plural and isinstance(second, Noun)
+        if is_compound or (first.words.lower() in ("oldest", "youngest") and not is_noun(second)):
+            raise UnreadError(first, second)
 
 
 def kinds_in(term: Term, event: Event) -> list[Kind] | None:
@@ -97,7 +118,11 @@ def possible_kinds(terms: Sequence[Term], event: Event) -> Sequence[Kind | None]
 
 def _undisclosed(terms: Sequence[Term]) -> Folded:
     match terms:
-        case [Disclosed() as disclosed, SizeWord(), *_] | [SizeWord(), Disclosed() as disclosed, *_]:
+        case [Disclosed() as disclosed, SizeWord(), *_] | [
+            SizeWord(),
+            Disclosed() as disclosed,
+            *_,
+        ]:
             return [disclosed], 2
         case [SizeWord(), Word(Sense.BE), Disclosed() as disclosed, *_]:
             return [disclosed], 3
@@ -107,6 +132,28 @@ def _undisclosed(terms: Sequence[Term]) -> Folded:
             return [replace(known, known=False)], 3
         case [Word(Sense.NOT), Disclosed(event, known=True) | SizeWord(event), *_]:
             return [Disclosed(event, known=False)], 2
+    return None
+
+
+def _money_raised(terms: Sequence[Term]) -> Folded:
+    """In "raised seed money", the last word asks for no figure."""
+    match terms:
+        case [Action() | Where() as first, SizeWord(words="money" | "capital"), *_]:
+            return [first], 2
+    return None
+
+
+def _name_and_figure(terms: Sequence[Term]) -> Folded:
+    """A plus or a slash between columns, as in "name + amount", is an "and"."""
+    match terms:
+        case [
+            first,
+            Word(Sense.PLUS | Sense.SLASH),
+            Topic() | Party() | SizeWord() | Word(Sense.WHEN),
+            *_,
+        ]:
+            if isinstance(first, Topic | Party | SizeWord) or says(first, Sense.NAME, Sense.WHEN):
+                return [first, Word(Sense.AND)], 2
     return None
 
 
@@ -137,7 +184,9 @@ def _shares(terms: Sequence[Term], event: Event, schema: Schema) -> list[Plan]:
 class _Reader:
     """Finds a place for each term, and leaves to `shape` the words about measures and ranks."""
 
-    def __init__(self, terms: Sequence[Term], event: Event, kind: Kind | None, schema: Schema) -> None:
+    def __init__(
+        self, terms: Sequence[Term], event: Event, kind: Kind | None, schema: Schema
+    ) -> None:
         self.terms, self.event, self.kind, self.schema = terms, event, kind, schema
         self.cast = Cast(terms, event, kind)
         self.subject = end_of(event.own_role, schema)
@@ -158,11 +207,19 @@ class _Reader:
         nuclei = {each.at for each in self.cast.participants if not each.is_named}
         for at, term in enumerate(self.terms):
             after = self.cast.term(at + 1)
+            if isinstance(term, SizeWord | Currency) or says(term, *_AMOUNTS):
+                # "How much did Asian buyers spend" asks for one figure, not for the buyers.
+                return next(
+                    (place for place in range(at, len(self.terms)) if is_noun(self.terms[place])),
+                    None,
+                )
             # In "acquisition targets" and "seed investors", the last noun is the one meant.
             is_modifier = isinstance(after, Party | Head) and is_noun(term)
             is_askable = is_noun(term) or isinstance(term, Topic) or says(term, Sense.WHEN, *UNITS)
             is_owned = isinstance(term, Party) and at not in nuclei
-            if (at in nuclei and not self._describes_event(at)) or (is_askable and not is_modifier and not is_owned):
+            if (at in nuclei and not self._describes_event(at)) or (
+                is_askable and not is_modifier and not is_owned
+            ):
                 return at
         return None
 
@@ -216,11 +273,20 @@ class _Reader:
             inquiry.playing[each.at] = role
             if isinstance(each.term, Names):
                 self._read_names(inquiry, each.term, role, casting)
-            elif each.at != self.focus_at and role != self.cast.own and not each.qualifiers:
+            elif (
+                each.at != self.focus_at
+                and role != self.cast.own
+                and not each.qualifiers
+                and says(each.term, Sense.WHO)
+            ):
                 inquiry.shown.append(Identity(role))
 
     def _read_bare(self, inquiry: Inquiry, participant: Participant) -> None:
-        role = self.cast.role_of(participant.term) if isinstance(participant.term, Party) else self.cast.own
+        role = (
+            self.cast.role_of(participant.term)
+            if isinstance(participant.term, Party)
+            else self.cast.own
+        )
         if participant in self.lacking.values():
             del self.rest[participant.start - 1]
             inquiry.filters.append(Lacks(role))
@@ -231,7 +297,9 @@ class _Reader:
             inquiry.playing[participant.at] = role
             inquiry.shown.append(Identity(role))
 
-    def _read_names(self, inquiry: Inquiry, names: Names, role: Role, casting: dict[Participant, Role]) -> None:
+    def _read_names(
+        self, inquiry: Inquiry, names: Names, role: Role, casting: dict[Participant, Role]
+    ) -> None:
         if names.table != end_of(role, self.schema):
             raise UnreadError(names)
         listed = next((r for each, r in casting.items() if each.at == self.focus_at), None)
@@ -241,9 +309,15 @@ class _Reader:
                 raise UnreadError(names)
             for mention in names.mentions[1:]:
                 filters = (*inquiry.filters[:1], Named((mention,), role))
-                inquiry.filters.append(Has(Plan(self.event.table, (Identity(listed),), filters), listed))
+                inquiry.filters.append(
+                    Has(Plan(self.event.table, (Identity(listed),), filters), listed)
+                )
             names = replace(names, mentions=names.mentions[:1], link=None)
-        elif names.link is Sense.AND and listed and self._is_many(role if listed == self.cast.own else listed):
+        elif (
+            names.link is Sense.AND
+            and listed
+            and self._is_many(role if listed == self.cast.own else listed)
+        ):
             raise UnreadError(names, reason="Say 'both' or 'or'.")
         inquiry.filters.append(Named(names.mentions, role, names.negated))
         if names.link and not names.negated:
@@ -252,7 +326,10 @@ class _Reader:
             inquiry.named.add(role)
 
     def _has_conditions(self) -> bool:
-        return any(isinstance(t, When) or (isinstance(t, Where) and not is_qualifier(t, self.event)) for t in self.terms)
+        return any(
+            isinstance(t, When) or (isinstance(t, Where) and not is_qualifier(t, self.event))
+            for t in self.terms
+        )
 
     def _read_qualifiers(self, inquiry: Inquiry, casting: dict[Participant, Role]) -> None:
         by_role: dict[Role | None, list[Qualifier]] = {}
@@ -303,14 +380,25 @@ class _Reader:
         """A qualifier that stands alone is the subject's, unless it is said of the focus."""
         focus = inquiry.playing.get(self.focus_at if self.focus_at is not None else -1)
         term = self.terms[at]
-        is_said_of_focus = any(says(t, Sense.BE, Sense.THAT) for t in self.terms[max(at - 2, 0) : at])
+        is_said_of_focus = any(
+            says(t, Sense.BE, Sense.THAT) for t in self.terms[max(at - 2, 0) : at]
+        )
         is_predicate = is_said_of_focus or not isinstance(term, Where) or term.cued
-        if focus and focus != self.cast.own and is_predicate and not is_noun(self.cast.term(at + 1)):
+        if (
+            focus
+            and focus != self.cast.own
+            and is_predicate
+            and not is_noun(self.cast.term(at + 1))
+        ):
             raise UnreadError(term, reason="It may describe either side.")
 
     def _require_no_unions(self) -> None:
         for first, link, second in zip(self.terms, self.terms[1:], self.terms[2:], strict=False):
-            is_pair = isinstance(first, Where) and isinstance(second, Where) and not (second.cued or second.negated)
+            is_pair = (
+                isinstance(first, Where)
+                and isinstance(second, Where)
+                and not (second.cued or second.negated)
+            )
             if is_pair and says(link, Sense.AND):
                 raise UnreadError(first, second)
 
@@ -348,14 +436,18 @@ class _Reader:
         raise UnreadError(grouping, reason="It may mean either side.")
 
     def _attribute(self, topic: Topic, party: Party | None, inquiry: Inquiry) -> Attribute:
-        dimension = next((d for d in topic.dimensions if d.table in (self.event.table, self.subject)), None)
+        dimension = next(
+            (d for d in topic.dimensions if d.table in (self.event.table, self.subject)), None
+        )
         if dimension is None or (party and dimension.table == self.event.table):
             raise UnreadError(topic)
         if dimension.table == self.event.table:
             return Attribute(dimension)
         if party:
             return Attribute(dimension, self.cast.role_of(party))
-        others = {role for at, role in inquiry.playing.items() if role not in inquiry.named} - {self.cast.own}
+        others = {role for at, role in inquiry.playing.items() if role not in inquiry.named} - {
+            self.cast.own
+        }
         if others and self.cast.own in inquiry.named:
             return Attribute(dimension, others.pop())
         if others:
@@ -381,5 +473,10 @@ class _Reader:
             if isinstance(term, Aside) and term.words.lower() in self.event.fillers:
                 del self.rest[at]
             # "Acquisitions in euros" may mean priced in them, or shown in them.
-            elif isinstance(term, Currency) and term.money and any(map(is_noun, self.terms[max(at - 2, 0) : at])) and not any(isinstance(t, Names) for t in self.terms):
+            elif (
+                isinstance(term, Currency)
+                and term.money
+                and any(map(is_noun, self.terms[max(at - 2, 0) : at]))
+                and not any(isinstance(t, Names) for t in self.terms)
+            ):
                 raise UnreadError(term, reason="Say 'priced in', or 'value in'.")

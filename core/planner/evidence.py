@@ -38,7 +38,12 @@ def presence(plan: Plan, pack: Pack) -> Iterator[Plan]:
         kinds = [each for each in part.filters if isinstance(each, OfKind)]
         named = _named(part)
         singles = [each for each in named if len(each.mentions) == 1]
-        listed = [replace(each, mentions=(at,)) for each in named if each not in singles for at in each.mentions]
+        listed = [
+            replace(each, mentions=(at,))
+            for each in named
+            if each not in singles
+            for at in each.mentions
+        ]
         figures = _at_any_time(_stored(part, pack)[:1], pack)
         for extra in [[each] for each in listed] or ([[]] if singles else []):
             outputs = (Identity(named[0].role), *figures)
@@ -102,10 +107,15 @@ def _figure_causes(plan: Plan, pack: Pack, labels: Sequence[str]) -> Checks:
             f"The warehouse holds no {title}{whose} for that period: {when}.",
         )
         series = series_of(figure.measure, _subject(figure.measure, pack))
-        is_converted = figure.money != "original" and (figure.money or any(s.currency for s in series))
+        is_converted = figure.money != "original" and (
+            figure.money or any(s.currency for s in series)
+        )
         if is_converted and (currencies := pack.semantics.currencies):
             remedy = f" Ask for it in {currencies.original[0]}." if currencies.original else ""
-            yield holding(figure), f"There is no exchange rate to convert the {title}{whose}.{remedy}"
+            yield (
+                holding(figure),
+                f"There is no exchange rate to convert the {title}{whose}.{remedy}",
+            )
 
 
 def _event_causes(plan: Plan, pack: Pack, labels: Sequence[str], is_main: bool) -> Checks:
@@ -117,17 +127,32 @@ def _event_causes(plan: Plan, pack: Pack, labels: Sequence[str], is_main: bool) 
         return Plan(plan.table, (Identity(event.own_role),), (*kinds, *filters))
 
     for named in _named(plan):
-        part = f"as {named.role.title}" if named.role and named.role != event.own_role else "as their subject"
-        yield holding(named), f"The warehouse holds no {events} with {_whose([named], labels)} {part}."
-    for during in (each for each in plan.filters if isinstance(each, During) and not each.attribute):
+        part = (
+            f"as {named.role.title}"
+            if named.role and named.role != event.own_role
+            else "as their subject"
+        )
+        yield (
+            holding(named),
+            f"The warehouse holds no {events} with {_whose([named], labels)} {part}.",
+        )
+    for during in (
+        each for each in plan.filters if isinstance(each, During) and not each.attribute
+    ):
         first, last = during.periods[0], during.periods[-1]
         cause = f"The warehouse's {events} do not reach that period: {first.describe()}."
         if first.start:
             yield holding(During((Period(first.start, None, None),))), cause
         if last.end:
             yield holding(During((Period(None, last.end, None),))), cause
-    rowwise = [f for f in plan.filters if not (isinstance(f, Compare) and is_aggregate(f.value)) and f not in kinds]
-    is_summed = any(isinstance(value, Aggregate) and isinstance(value.of, Size) for value in plan.outputs)
+    rowwise = [
+        f
+        for f in plan.filters
+        if not (isinstance(f, Compare) and is_aggregate(f.value)) and f not in kinds
+    ]
+    is_summed = any(
+        isinstance(value, Aggregate) and isinstance(value.of, Size) for value in plan.outputs
+    )
     if is_main and (is_summed or (Sized(True) in rowwise and _named(plan))):
         matching = [each for each in rowwise if each != Sized(True)]
         yield holding(*matching), f"The warehouse holds no such {events}."

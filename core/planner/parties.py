@@ -12,6 +12,7 @@ from sqlchord.core.language.terms import (
     Names,
     Noun,
     Party,
+    SizeWord,
     Superlative,
     Term,
     Topic,
@@ -113,8 +114,14 @@ class Cast:
         if isinstance(term, Where) and is_qualifier(term, self.event):
             # "Biotechs" are companies; "semis M&A" and "in semis" speak of the deals.
             is_modifier = isinstance(after, Head | Party | Where) or is_noun(after)
-            is_adverbial = says(self.term(at - 1), Sense.IN, Sense.FROM) or term.cued or term.negated
-            return term.plural and term.words.endswith("s") and not (is_modifier or is_adverbial or term.dimension.cues)
+            is_adverbial = (
+                says(self.term(at - 1), Sense.IN, Sense.FROM) or term.cued or term.negated
+            )
+            return (
+                term.plural
+                and term.words.endswith("s")
+                and not (is_modifier or is_adverbial or term.dimension.cues)
+            )
         if says(term, Sense.WHO):
             is_copula = says(after, Sense.BE) and not says(self.term(at + 2), Sense.IN)
             is_relative = at > 0 and isinstance(self.term(at - 1), Head | Party)
@@ -148,21 +155,31 @@ class Cast:
             return list(self.event.roles.values())
         return [role for role in (self.own, self.other) if role]
 
-    def _by_verb(self, participant: Participant, playing: Sequence[Participant]) -> list[Role] | None:
+    def _by_verb(
+        self, participant: Participant, playing: Sequence[Participant]
+    ) -> list[Role] | None:
         if not self.verbs or self._owns_role_noun(participant):
             return None
         # With "failed banks bought by X", the verb that has an object is the one that casts.
         at, verb = min(self.verbs.items(), key=lambda item: (item[1].object is None, item[0]))
         before = [each for each in playing if each.at < at]
         after = {each: self._after_verb(each, verb) for each in playing if each.at > at}
-        name = after[participant] if participant in after else self._before_verb(participant, before, after, at, verb)
+        name = (
+            after[participant]
+            if participant in after
+            else self._before_verb(participant, before, after, at, verb)
+        )
         if name == "":
             return self._any_role()
         return [self.event.roles[name]] if name else []
 
     def _after_verb(self, participant: Participant, verb: Verb) -> str | None:
         lead = participant.start - 1
-        while isinstance(self.term(lead), Bound | Limit) or is_ranking(self.term(lead)) or says(self.term(lead), Sense.WHAT, Sense.COUNT):
+        while (
+            isinstance(self.term(lead), Bound | Limit)
+            or is_ranking(self.term(lead))
+            or says(self.term(lead), Sense.WHAT, Sense.COUNT)
+        ):
             lead -= 1
         if says(self.term(lead), Sense.BY, Sense.TO, Sense.FROM):
             self.prepositions.add(lead)
@@ -190,12 +207,17 @@ class Cast:
             return verb.subject
         between = self.terms[participant.end : at]
         ahead = self.term(participant.start - 1)
-        if any(says(term, Sense.BE) for term in between) or (says(ahead, Sense.BE) and participant.is_named):
+        if any(says(term, Sense.BE) for term in between) or (
+            says(ahead, Sense.BE) and participant.is_named
+        ):
             return verb.object
         is_active = (
             verb.money
             or says(participant.term, Sense.WHO)
-            or any(says(term, Sense.DO, Sense.HAVE, Sense.THAT, Sense.WHO) for term in [ahead, *between])
+            or any(
+                says(term, Sense.DO, Sense.HAVE, Sense.THAT, Sense.WHO)
+                for term in [ahead, *between]
+            )
             or any(is_noun(term) for term in self.terms[: participant.start])
             or says(self.term(at + 1), Sense.MOST, Sense.LEAST)
         )
@@ -209,7 +231,11 @@ class Cast:
     def _noun_after(self, participant: Participant) -> Term | None:
         """The first term after it that is not a mere modifier."""
         for term in self.terms[participant.end :]:
-            is_modifier = isinstance(term, Limit | When | Bound) or is_ranking(term) or is_qualifier(term, self.event)
+            is_modifier = (
+                isinstance(term, Limit | When | Bound)
+                or is_ranking(term)
+                or is_qualifier(term, self.event)
+            )
             if not (is_modifier or says(term, Sense.POSSESSIVE, Sense.TOTAL, Sense.AVERAGE)):
                 return term
         return None
@@ -218,6 +244,10 @@ class Cast:
         follower, lead = self._noun_after(participant), self.term(participant.start - 1)
         if says(lead, Sense.BY):
             self.prepositions.add(participant.start - 1)
+        after = self.term(participant.end)
+        # "The Acme deal" is the one that Acme was the subject of.
+        if participant.is_named and len(playing) == 1 and self._is_one_event(after):
+            return [self.own]
         if self.kind is None:
             return self._any_role() if participant.is_named else [self.own]
         doer = self.event.roles[self.kind.doer]
@@ -235,6 +265,22 @@ class Cast:
             return [self.own]
         return [doer]
 
+    def _is_one_event(self, term: Term | None) -> bool:
+        is_counted = any(
+            is_ranking(t)
+            or isinstance(t, Grouping)
+            or says(t, Sense.COUNT, Sense.TOTAL, Sense.AVERAGE, Sense.TREND)
+            for t in self.terms
+        )
+        nouns = [t for t in self.terms if isinstance(t, Noun)]
+        is_countable = len(nouns) == 1 and not nouns[0].plural and nouns[0].words.isalpha()
+        return (
+            is_noun(term)
+            and is_countable
+            and not is_counted
+            and not any(isinstance(t, When) for t in self.terms)
+        )
+
     def _is_doer(self, participant: Participant) -> bool:
         """ "Acme's acquisitions" are made by Acme, but "the Acme acquisition" may be of it."""
         lead = self.term(participant.start - 1)
@@ -243,7 +289,9 @@ class Cast:
         if follows_noun and says(lead, Sense.OF):
             return False
         is_several = any(noun.plural for noun in nouns) or any(
-            is_ranking(t) or isinstance(t, Grouping) or says(t, Sense.COUNT, Sense.TOTAL, Sense.AVERAGE)
+            is_ranking(t)
+            or isinstance(t, Grouping)
+            or says(t, Sense.COUNT, Sense.TOTAL, Sense.AVERAGE)
             for t in self.terms
         )
         return is_several or says(lead, Sense.BY, Sense.DO, Sense.HAVE)
@@ -252,7 +300,11 @@ class Cast:
 def kinds_of(term: Term) -> list[Kind] | None:
     """The kinds of event that a term can speak of, or None if it says nothing about that."""
     match term:
-        case Noun(_, Kind() as kind) | Head(_, Kind() as kind) | Superlative(Noun(_, Kind() as kind)):
+        case (
+            Noun(_, Kind() as kind) | Head(_, Kind() as kind) | Superlative(Noun(_, Kind() as kind))
+        ):
+            return [kind]
+        case SizeWord(_, Kind() as kind):
             return [kind]
         case Action(_, senses):
             return list(dict.fromkeys(kind for kind, _ in senses))

@@ -14,6 +14,7 @@ from sqlchord.core.language.terms import (
     Flag,
     Head,
     Names,
+    Noun,
     Number,
     Original,
     Party,
@@ -116,8 +117,10 @@ def fold(terms: Sequence[Term], *rules: Rule) -> list[Term]:
 def read_phrases(terms: Sequence[Term], pack: Pack) -> list[Term]:
     dimensions = _Dimensions(pack)
     return fold(
-        [term for term in terms if not says(term, Sense.FILLER)],
+        [term for term in terms if not says(term, Sense.ARTICLE)],
+        dimensions.same_rows,
         _list,
+        _filler,
         _run_of_names,
         _bound,
         _period_after_over,
@@ -128,6 +131,15 @@ def read_phrases(terms: Sequence[Term], pack: Pack) -> list[Term]:
         _limit,
         _grouping,
     )
+
+
+def _filler(terms: Sequence[Term]) -> Folded:
+    match terms:
+        case [Word(Sense.FILLER), *_] | [Word(Sense.ONLY)]:
+            return [], 1
+        case [Word(Sense.NEWEST | Sense.OLDEST as end), Noun() | Head(), Word(Sense.OLDEST), *_]:
+            return [Word(Sense.NEWEST_FIRST if end is Sense.NEWEST else Sense.OLDEST_FIRST)], 3
+    return None
 
 
 def _list(terms: Sequence[Term]) -> Folded:
@@ -151,9 +163,13 @@ def _list(terms: Sequence[Term]) -> Folded:
 def _joined(first: Term, second: Term, link: Sense) -> Term | None:
     match first, second:
         case Names(), Names() if first.table == second.table:
-            return replace(first, mentions=first.mentions + second.mentions, link=_link(first, link))
+            return replace(
+                first, mentions=first.mentions + second.mentions, link=_link(first, link)
+            )
         case Rows(), Rows() if first.rows[0].table == second.rows[0].table:
-            return replace(first, rows=first.rows + second.rows, link=_link(first, link), plural=second.plural)
+            return replace(
+                first, rows=first.rows + second.rows, link=_link(first, link), plural=second.plural
+            )
         case When(), When() if first.periods[0].unit == second.periods[0].unit:
             return replace(first, periods=first.periods + second.periods, link=_link(first, link))
     return None
@@ -186,7 +202,9 @@ def _bound(terms: Sequence[Term]) -> Folded:
             return [Bound(((_BEFORE[sense], amount),))], 2
         case [Number(amount), Word(sense), *_] if sense in _AFTER:
             return [Bound(((_AFTER[sense], amount),))], 2
-        case [Bound(first), Word(Sense.AND | Sense.BUT), Word(sense), Number(amount), *_] if sense in _BEFORE:
+        case [Bound(first), Word(Sense.AND | Sense.BUT), Word(sense), Number(amount), *_] if (
+            sense in _BEFORE
+        ):
             return [Bound((*first, (_BEFORE[sense], amount)))], 4
     return None
 
@@ -194,7 +212,12 @@ def _bound(terms: Sequence[Term]) -> Folded:
 def _between(low: Amount, high: Amount) -> Bound:
     """ "Between 100 and 200 billion" lends its magnitude to the first number."""
     value = low.value
-    if high.unit in ("dollars", "large") and low.unit != "large" and value < 1000 and high.value >= 10**6:
+    if (
+        high.unit in ("dollars", "large")
+        and low.unit != "large"
+        and value < 1000
+        and high.value >= 10**6
+    ):
         value *= 1000 ** (high.value.adjusted() // 3)
     if value >= high.value:
         raise UnreadError(reason="The ends of its range are out of order.")
@@ -214,6 +237,17 @@ class _Dimensions:
     def __init__(self, pack: Pack) -> None:
         self._pack = pack
 
+    def same_rows(self, terms: Sequence[Term]) -> Folded:
+        """Two names for one thing, as in "seed/angel" or "dollars (USD)"."""
+        match terms:
+            case [Rows() as first, Word(Sense.SLASH), Rows() as second, *_] if first == second:
+                return [first], 3
+            case [Rows() as first, Word(Sense.BREAK), Rows() as second, Word(Sense.BREAK), *_] if (
+                first == second
+            ):
+                return [first], 4
+        return None
+
     def cued(self, terms: Sequence[Term]) -> Folded:
         linking = (Sense.IN, Sense.OF, Sense.FOR, Sense.FROM)
         match terms:
@@ -227,8 +261,8 @@ class _Dimensions:
                 count = 2
             case [Rows() as rows, Cue() as cue, *_]:
                 count = 2
-            case [Rows() as rows, Topic(plural=False) as cue, *_]:
-                return self._with_topic(rows, cue)
+            case [Rows() as rows, Topic(plural=False) as topic, *_]:
+                return self._with_topic(rows, topic)
             case _:
                 return None
         where = self._where(rows, cue) if count else None
@@ -258,7 +292,11 @@ class _Dimensions:
         row = rows.rows[0]
         for dimension in cue.dimensions if cue else dimensions_of(self._pack):
             holds_rows = end_of(dimension, self._pack.schema) == row.table
-            if holds_rows and dimension.column in (None, row.column) and (cue or not dimension.cued):
+            if (
+                holds_rows
+                and dimension.column in (None, row.column)
+                and (cue or not dimension.cued)
+            ):
                 return Where(dimension, rows.rows, rows.link, cued=bool(cue), plural=rows.plural)
         return None
 
@@ -298,7 +336,9 @@ def is_ranking(term: Term | None) -> bool:
 
 def _limit(terms: Sequence[Term]) -> Folded:
     match terms:
-        case [rank, Number(Amount(count=int(count))) as number, *_] if is_ranking(rank) or says(rank, Sense.WHAT):
+        case [rank, Number(Amount(count=int(count))) as number, *_] if is_ranking(rank) or says(
+            rank, Sense.WHAT
+        ):
             return [rank, Limit(count, words=number.words)], 2
         case [Number(Amount(count=int(count))), rank, *_] if is_ranking(rank):
             return [Limit(count)], 1

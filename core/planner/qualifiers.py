@@ -44,7 +44,9 @@ def filters_of(qualifiers: Sequence[Qualifier], role: Role | None, schema: Schem
 def _require_compatible(first: Where, second: Where, schema: Schema) -> None:
     """ "Mobile security" and "financial software" are each one idea, not two filters."""
     paths = [path_to(where.dimension, schema) for where in (first, second)]
-    is_same_branch = first.dimension == second.dimension or (paths[0] and paths[0][:1] == paths[1][:1])
+    is_same_branch = first.dimension == second.dimension or (
+        paths[0] and paths[0][:1] == paths[1][:1]
+    )
     if is_same_branch and not fans_out(paths[0][:1]):
         raise UnreadError(first, second)
 

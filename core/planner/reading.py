@@ -75,7 +75,9 @@ def _subject_of(terms: Sequence[Term], pack: Pack) -> Subject:
     subjects = pack.semantics.subjects
     tables = {_table_of(term) for term in terms} - {None}
     if len(tables) > 1 or not subjects or not tables <= set(subjects):
-        raise UnreadError(*(term for term in terms if _table_of(term)), reason="They are not of one subject.")
+        raise UnreadError(
+            *(term for term in terms if _table_of(term)), reason="They are not of one subject."
+        )
     return subjects[tables.pop() or ""] if tables else next(iter(subjects.values()))
 
 

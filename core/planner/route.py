@@ -12,7 +12,7 @@ from sqlchord.core.language.terms import Unknown
 from sqlchord.core.planner.binding import Bound, bind, left_out, uncovered
 from sqlchord.core.planner.compiler.query import compile_plan, compile_sample
 from sqlchord.core.planner.evidence import causes
-from sqlchord.core.planner.plan import Compare, Figure, Identity, Named, parts_of
+from sqlchord.core.planner.plan import Aggregate, Compare, Figure, Identity, Named, parts_of
 from sqlchord.core.planner.reading import read_plans
 from sqlchord.core.planner.suggestions import suggest
 from sqlchord.core.planner.unread import UnreadError
@@ -23,7 +23,10 @@ def plan_question(linked: Linked, dataset: Dataset) -> Generation:
     question, mentions = linked.question, linked.lookup.spans.mentions
     segments = read_segments(Sentence(question, dataset), mentions)
     if _asks_to_write(segments):
-        return _ending(Status.REFUSED, "This asks to change the warehouse, which is only ever read. Ask for rows.")
+        return _ending(
+            Status.REFUSED,
+            "This asks to change the warehouse, which is only ever read. Ask for rows.",
+        )
     by_words = {link.mention: link for link in linked.entities.links}
     links = [by_words[mention.text] for mention in mentions if mention.text in by_words]
     absent = [mention for mention in mentions if mention.text not in by_words]
@@ -34,17 +37,26 @@ def plan_question(linked: Linked, dataset: Dataset) -> Generation:
             message = f"The warehouse holds no {names}. Check the spelling, or try its full or former name."
             return _ending(Status.UNANSWERABLE, message)
         bound = bind(plans, links, dataset)
-        return _generation(bound, dataset) if isinstance(bound, Bound) else Generation(route="planner", verdict=bound)
+        return (
+            _generation(bound, dataset)
+            if isinstance(bound, Bound)
+            else Generation(route="planner", verdict=bound)
+        )
     except UnknownLabelError as error:
         return _ending(Status.UNANSWERABLE, str(error))
     except UnreadError as error:
         unread = _unread_words(error, segments, [mention.text for mention in absent])
         suggestions = suggest(question, segments, unread, links, dataset)
-        return _ending(Status.NEEDS_MODEL, _declining(unread, "" if absent else error.reason), suggestions)
+        return _ending(
+            Status.NEEDS_MODEL, _declining(unread, "" if absent else error.reason), suggestions
+        )
 
 
 def _asks_to_write(segments: Sequence[Segment]) -> bool:
-    first = next((segment for segment in segments if not has_sense(segment, Sense.FILLER)), None)
+    first = next(
+        (segment for segment in segments if not has_sense(segment, Sense.FILLER, Sense.ARTICLE)),
+        None,
+    )
     return has_sense(first, Sense.WRITE)
 
 
@@ -55,14 +67,22 @@ def _ending(status: Status, message: str, suggestions: Sequence[str] = ()) -> Ge
 
 def _unread_words(error: UnreadError, segments: Sequence[Segment], absent: list[str]) -> list[str]:
     """Words that nobody knows are the likelier cause, even where others were left over."""
-    unknown = [s.term.words for s in segments if isinstance(s.term, Unknown) or s.term.words in absent]
+    unknown = [
+        s.term.words for s in segments if isinstance(s.term, Unknown) or s.term.words in absent
+    ]
     return unknown or error.words
 
 
 def _declining(unread: Sequence[str], reason: str) -> str:
     words = ", ".join(f'"{words}"' for words in unread)
-    cause = f"The planner could not place {words}." if words else "The planner could not read the question."
-    return " ".join(filter(None, [cause, reason, "Reword it, or set SQLCHORD_MODEL for a model to try."]))
+    cause = (
+        f"The planner could not place {words}."
+        if words
+        else "The planner could not read the question."
+    )
+    return " ".join(
+        filter(None, [cause, reason, "Reword it, or set SQLCHORD_MODEL for a model to try."])
+    )
 
 
 def _generation(bound: Bound, dataset: Dataset) -> Generation:
@@ -71,10 +91,16 @@ def _generation(bound: Bound, dataset: Dataset) -> Generation:
         return _ending(Status.UNANSWERABLE, gap)
     missing = " or ".join(left_out(bound, dataset))
     if missing and Identity() not in plan.outputs:
-        return _ending(Status.UNANSWERABLE, f"The warehouse lacks the figure for {missing}, so a total would mislead.")
+        return _ending(
+            Status.UNANSWERABLE,
+            f"The warehouse lacks the figure for {missing}, so a total would mislead.",
+        )
     statement = bound.statement(dataset)
     sql = render(compile_plan(plan, statement))
-    readings = [*map(_link_reading, bound.links), *Wording(dataset.pack, bound.labels).readings(plan)]
+    readings = [
+        *map(_link_reading, bound.links),
+        *Wording(dataset.pack, bound.labels).readings(plan),
+    ]
     if missing:
         readings.append(Reading(kind="left out", meaning=f"There is no such figure for {missing}."))
     return Generation(
@@ -82,7 +108,9 @@ def _generation(bound: Bound, dataset: Dataset) -> Generation:
         sql=sql,
         grounding=Grounding(
             rows=list(statement.rows.values()),
-            entities=[GroundedRow(table=link.table, id=link.id, label=link.label) for link in bound.links],
+            entities=[
+                GroundedRow(table=link.table, id=link.id, label=link.label) for link in bound.links
+            ],
         ),
         readings=readings,
         probes=[
@@ -101,6 +129,9 @@ def _empty_cause(bound: Bound) -> str | None:
     """A screen may rightly find nothing. A named entity's figure that is missing is no answer."""
     plan = bound.plan
     is_look_up = all(isinstance(each, Named) for each in plan.filters) and bound.links
-    if is_look_up or (next(parts_of(plan, Figure), None) and not next(parts_of(plan, Compare), None)):
-        return "The warehouse lacks a value that this needs, or holds one for which it is undefined."
+    is_screen = any(each.value != Aggregate("count") for each in parts_of(plan, Compare))
+    if is_look_up or (next(parts_of(plan, Figure), None) and not is_screen):
+        return (
+            "The warehouse lacks a value that this needs, or holds one for which it is undefined."
+        )
     return None

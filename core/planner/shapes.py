@@ -46,7 +46,9 @@ class Request:
     """A question about subjects, with each word in its place."""
 
     # Stands for the number of subjects, where that is what is ranked.
-    COUNT: ClassVar[Ask] = Ask(Measure(name="count", table="", unit=None, column="count"), Term(), 0)
+    COUNT: ClassVar[Ask] = Ask(
+        Measure(name="count", table="", unit=None, column="count"), Term(), 0
+    )
 
     subject: Subject
     values: dict[Ask, Figure | Change] = field(default_factory=dict)
@@ -58,6 +60,8 @@ class Request:
     named: int = 0
     # It speaks of members ("companies", "banks"), not of a set as one thing ("the Dow").
     has_members: bool = False
+    # "By company".
+    each: bool = False
     plural: bool = False
     counts: bool = False
     # What is listed, ranked or counted instead of subjects: "which sector", "how many days".
@@ -86,11 +90,20 @@ def _require_sense(request: Request) -> None:
     has_screen = any(ask.limits or ask.direction for ask in request.values)
     is_summed = request.counts or any(ask.summary for ask in request.values)
     has_purpose = request.order or request.groups or request.focus or has_screen or is_summed
-    if request.named and (request.groups or not (request.values or request.attributes or len(request.filters) > 1)):
+    if request.named and (
+        request.groups or not (request.values or request.attributes or len(request.filters) > 1)
+    ):
         raise UnreadError(reason="It does not say what to show.")
     if not (request.named or request.has_members or has_purpose):
         raise UnreadError(reason="It does not say which rows are meant.")
-    if not (request.named or request.filters or request.has_members or request.order or request.groups or request.focus):
+    if not (
+        request.named
+        or request.filters
+        or request.has_members
+        or request.order
+        or request.groups
+        or request.focus
+    ):
         raise UnreadError(reason="It does not say which rows are meant.")
 
 
@@ -115,7 +128,13 @@ def _is_trailing(ask: Ask) -> bool:
 
 def _summary(request: Request, ask: Ask, run: Figure | None) -> Function | None:
     """How the ask's figures are summed up, if they are."""
-    if run and ask.measure.over_time and not ask.summary and not request.time_focus and request.recurs != "day":
+    if (
+        run
+        and ask.measure.over_time
+        and not ask.summary
+        and not request.time_focus
+        and request.recurs != "day"
+    ):
         return ask.measure.over_time
     if run and _is_trailing(ask) and isinstance(run.timing, Fiscal):
         if ask.summary == "avg" or request.by_time or request.recurs:
@@ -127,9 +146,16 @@ def _summary(request: Request, ask: Ask, run: Figure | None) -> Function | None:
     is_ranked_within = request.groups and request.order and request.has_members
     if keys and not ask.limits and not is_ranked_within and not (request.counts and ask.direction):
         return "sum"
+    is_of_set = (
+        not (request.named or request.order or ask.limits) and ask.at == 0 and not request.each
+    )
+    if ask.summary is None and is_of_set and ask.term.words.lower().startswith("total "):
+        raise UnreadError(
+            ask.term, reason="Say 'combined' for one figure, or 'by company' for one each."
+        )
     if ask.summary != "total":
         return None
-    is_one_each = request.order or ask.limits or request.named == 1
+    is_one_each = request.order or ask.limits or request.named == 1 or request.each
     is_spelt_out = not ask.term.words.lower().startswith("total ")
     if run and not (request.by_time or request.recurs or request.time_focus):
         if not is_spelt_out:
@@ -148,6 +174,10 @@ def _listed(request: Request, run: Figure | None) -> Plan:
     is_screened = any(ask.limits or (ask.direction and not request.named) for ask in values)
     if run and (request.order or is_screened) and not (request.time_focus or request.named == 1):
         raise UnreadError(reason="It does not say whether any, each or all of the periods count.")
+    if request.time_focus and not (
+        request.order or is_screened or any(ask.direction for ask in values)
+    ):
+        raise UnreadError(reason="It asks for periods, but does not say which.")
     if request.named == 1 and request.order and not run:
         raise UnreadError(request.order.term, reason="It does not say over what period.")
     if request.groups and not (request.order and request.order.limit):
@@ -170,10 +200,14 @@ def _summed(request: Request, summaries: dict[Ask, Function | None], run: Figure
     }
     summed = [ask for ask in values if summaries[ask]]
     if loose := [ask for ask in values if ask not in summed and not (ask.limits or ask.direction)]:
-        raise UnreadError(*(ask.term for ask in loose), reason="It mixes totals with single figures.")
+        raise UnreadError(
+            *(ask.term for ask in loose), reason="It mixes totals with single figures."
+        )
     keys, over_time = _keys(request, summed, run)
     for ask in summed:
-        _require_summable(ask, summaries[ask], request.values[ask], over_time, Identity() not in keys)
+        _require_summable(
+            ask, summaries[ask], request.values[ask], over_time, Identity() not in keys
+        )
         if ask.limits and not keys:
             raise UnreadError(ask.term)
     outputs: list[Value] = [*keys, *(values[ask] for ask in summed)]
@@ -203,31 +237,55 @@ def _keys(request: Request, summed: list[Ask], run: Figure | None) -> tuple[list
     for attribute, where in request.compared:
         if where.link is Sense.VERSUS:
             keys.append(attribute)
-        elif where.link is not Sense.OR and attribute not in keys and not any(a.summary == "sum" for a in summed):
+        elif (
+            where.link is not Sense.OR
+            and attribute not in keys
+            and not any(a.summary == "sum" for a in summed)
+        ):
             raise UnreadError(where, reason="Say 'vs' for a figure each, or 'or' for one in all.")
     if run is None:
         if request.named == 1:
-            raise UnreadError(*(ask.term for ask in summed), reason="It does not say over what period.")
+            raise UnreadError(
+                *(ask.term for ask in summed), reason="It does not say over what period."
+            )
         return keys, False
     grain = _grain_kept(request, summed, run)
     is_combined = any(ask.summary == "sum" for ask in summed) and not request.order
     is_each = (
         request.named == 1
-        or (not grain and not is_combined and bool(request.named or request.order or any(a.limits for a in summed)))
+        or (
+            not grain
+            and not is_combined
+            and bool(request.named or request.order or any(a.limits for a in summed))
+        )
         or any(ask.measure.over_time for ask in summed)
-        or (request.named > 1 and (request.counts or isinstance(run.timing, Days)) and not is_combined)
+        or (
+            request.named > 1
+            and (request.counts or isinstance(run.timing, Days))
+            and not is_combined
+        )
     ) and not request.focus
-    is_rowwise = grain and (isinstance(run.timing, Fiscal) or (isinstance(run.timing, Days) and run.timing.ends) or grain == "day")
-    if (request.counts and not request.time_focus and not (grain and is_rowwise)) or (is_each and request.counts and summed):
+    is_rowwise = grain and (
+        isinstance(run.timing, Fiscal)
+        or (isinstance(run.timing, Days) and run.timing.ends)
+        or grain == "day"
+    )
+    if (request.counts and not request.time_focus and not (grain and is_rowwise)) or (
+        is_each and request.counts and summed
+    ):
         raise UnreadError(reason="It does not say whether any, each or all of the periods count.")
     if is_each and is_rowwise and not request.counts:
-        raise UnreadError(*(ask.term for ask in summed), reason="There is one figure for each period.")
+        raise UnreadError(
+            *(ask.term for ask in summed), reason="There is one figure for each period."
+        )
     if not is_each and not grain and any(ask.summary == "avg" for ask in summed):
         raise UnreadError(reason="Say 'by year' for the group's average in each period.")
     if not is_each and request.counts and request.time_focus:
         raise UnreadError(reason="It does not say whose periods to count.")
     times = [TimeKey(grain, run)] if grain else []
-    return [*keys, *([Identity()] if is_each else []), *times], not is_rowwise and not _is_monthly(run, grain)
+    return [*keys, *([Identity()] if is_each else []), *times], not is_rowwise and not _is_monthly(
+        run, grain
+    )
 
 
 def _is_monthly(run: Figure, grain: Unit | None) -> bool:
@@ -252,17 +310,27 @@ def _grain_kept(request: Request, summed: list[Ask], run: Figure) -> Unit | None
 
 
 def _require_summable(
-    ask: Ask, function: Function | None, value: Figure | Change, over_time: bool, over_subjects: bool
+    ask: Ask,
+    function: Function | None,
+    value: Figure | Change,
+    over_time: bool,
+    over_subjects: bool,
 ) -> None:
     is_difference = isinstance(value, Change) and value.style == "difference"
     unit = ask.measure.unit if is_difference or isinstance(value, Figure) else "percent"
     adds_up = unit in ("money", "quantity") or (unit == "price" and not over_subjects)
     is_mixed = over_subjects and _timed(value).money == "original" and unit in ("money", "price")
-    if unit is None or is_mixed or (function == "sum" and not (adds_up and (ask.measure.flow or not over_time))):
+    if (
+        unit is None
+        or is_mixed
+        or (function == "sum" and not (adds_up and (ask.measure.flow or not over_time)))
+    ):
         raise UnreadError(ask.term, reason=f"The {ask.measure.title} does not add up that way.")
 
 
-def _plan(request: Request, outputs: list[Value], values: dict[Ask, Value], per: tuple[Value, ...]) -> Plan:
+def _plan(
+    request: Request, outputs: list[Value], values: dict[Ask, Value], per: tuple[Value, ...]
+) -> Plan:
     screens = [each for ask, value in values.items() for each in _screens(request, ask, value)]
     ranking = None
     if order := request.order:
@@ -284,9 +352,18 @@ def _require_comparable(request: Request, ask: Ask) -> None:
         raise UnreadError(ask.term, reason="Figures in different currencies cannot be ranked.")
     is_relative = ask.changes & {Sense.GROWTH, Sense.GREW, Sense.CAGR} or request.in_percent
     is_relative = is_relative or (request.order and request.order.term.words.lower() == "fastest")
-    if isinstance(value, Change) and value.style == "percent" and ask.measure.unit == "money" and not is_relative:
+    if (
+        isinstance(value, Change)
+        and value.style == "percent"
+        and ask.measure.unit == "money"
+        and not is_relative
+    ):
         raise UnreadError(ask.term, reason="Say 'in percent' or name a currency.")
-    if request.order and request.order.term.words.lower() == "fastest" and not isinstance(value, Change):
+    if (
+        request.order
+        and request.order.term.words.lower() == "fastest"
+        and not isinstance(value, Change)
+    ):
         raise UnreadError(request.order.term)
 
 
@@ -297,11 +374,21 @@ def _screens(request: Request, ask: Ask, value: Value) -> list[Compare]:
     is_percent = isinstance(inner, Change) and inner.style == "percent"
     is_ranked = request.order is not None and request.order.ask is ask
     is_shown = request.named and not request.time_focus
-    if ask.direction and not ask.limits and not is_ranked and not is_shown and not isinstance(value, Aggregate):
+    if (
+        ask.direction
+        and not ask.limits
+        and not is_ranked
+        and not is_shown
+        and not isinstance(value, Aggregate)
+    ):
         return [Compare(value, ">" if ask.direction > 0 else "<", Decimal(0))]
     screens = []
     for operator, amount in ask.limits:
-        number = threshold(amount, "percent" if is_percent else ask.measure.unit, None if is_percent else _timed(inner).money)
+        number = threshold(
+            amount,
+            "percent" if is_percent else ask.measure.unit,
+            None if is_percent else _timed(inner).money,
+        )
         if number is None or (ask.direction and number < 0):
             raise UnreadError(ask.term, reason="Give the bound its unit, as in $5bn or 5%.")
         sign = -1 if ask.direction < 0 else 1

@@ -1,6 +1,7 @@
 """Planning a question about subjects: their attributes, and their figures over time."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import date
 from typing import TypeVar
 
@@ -8,6 +9,7 @@ from sqlchord.core.language.english import Sense
 from sqlchord.core.language.periods import Unit
 from sqlchord.core.language.terms import Cue, Flag, Head, Names, Signed, Term, Topic, When, Word
 from sqlchord.core.packs.measures import series_of
+from sqlchord.core.packs.paths import fans_out, path_to
 from sqlchord.core.packs.schema import Schema
 from sqlchord.core.packs.semantics import Dimension, Subject
 from sqlchord.core.planner.asks import Ask, Asks
@@ -23,7 +25,7 @@ from sqlchord.core.planner.phrases import (
     the_limit,
     the_money,
 )
-from sqlchord.core.planner.plan import Attribute, Filter, Named, Plan
+from sqlchord.core.planner.plan import Attribute, Filter, Named, Plan, Ranking
 from sqlchord.core.planner.qualifiers import Qualifier, Related, filters_of, owner_of
 from sqlchord.core.planner.shapes import Order, Request, shape
 from sqlchord.core.planner.timing import Clock
@@ -47,7 +49,9 @@ def plan_subjects(terms: Sequence[Term], subject: Subject, schema: Schema, today
 class _Reader:
     """Takes terms out of the question as it finds their places, and declines if any remain."""
 
-    def __init__(self, terms: Sequence[Term], subject: Subject, schema: Schema, today: date) -> None:
+    def __init__(
+        self, terms: Sequence[Term], subject: Subject, schema: Schema, today: date
+    ) -> None:
         self.subject, self.schema, self.today = subject, schema, today
         self.asks = Asks(terms, subject)
         self.terms = self.asks.terms
@@ -56,6 +60,7 @@ class _Reader:
     def plan(self) -> Plan:
         request = self.request
         self._read_focus()
+        by_age = self._read_age()
         self._read_ranking()
         self._read_members()
         self._read_groupings()
@@ -63,8 +68,36 @@ class _Reader:
         self._read_periods()
         clock = self._read_clock()
         require_read(self.asks.rest.values(), _HARMLESS)
-        request.values = {ask: clock.value(ask) for ask in sorted(self.asks.all, key=lambda a: a.at)}
-        return shape(request)
+        request.values = {
+            ask: clock.value(ask) for ask in sorted(self.asks.all, key=lambda a: a.at)
+        }
+        plan = shape(request)
+        if by_age and (plan.ranking or plan.is_grouped or plan.distinct):
+            raise UnreadError(reason="It ranks in two ways.")
+        return (
+            replace(plan, outputs=(*plan.outputs, by_age.value), ranking=by_age) if by_age else plan
+        )
+
+    def _read_age(self) -> Ranking | None:
+        """ "The 5 oldest banks"."""
+        for at, word in self.asks.rest.items():
+            noun = next((t for t in self.terms[at + 1 :] if not isinstance(t, Limit)), None)
+            if says(word, Sense.OLDEST, Sense.NEWEST) and word.words.lower().endswith(
+                ("oldest", "youngest")
+            ):
+                if self.subject.age and isinstance(noun, Head | Where):
+                    del self.asks.rest[at]
+                    limit, notes = the_limit(
+                        list(self._take(Limit).values()),
+                        self.request.plural or (noun.plural and not self.request.has_members),
+                    )
+                    self.request.notes += notes
+                    return Ranking(
+                        Attribute(self.subject.dimensions[self.subject.age]),
+                        says(word, Sense.NEWEST),
+                        limit,
+                    )
+        return None
 
     def _take(self, sort: type[Sort]) -> dict[int, Sort]:
         found = {at: term for at, term in self.asks.rest.items() if isinstance(term, sort)}
@@ -84,7 +117,9 @@ class _Reader:
         nouns = {
             at: term
             for at, term in self.asks.rest.items()
-            if isinstance(term, Head | Topic) or says(term, *UNITS) or (says(term, Sense.WHEN) and self.asks.all)
+            if isinstance(term, Head | Topic)
+            or says(term, *UNITS)
+            or (says(term, Sense.WHEN) and self.asks.all)
         }
         first = next(iter(nouns.values()), None)
         request.plural = bool(first and first.plural)
@@ -95,9 +130,18 @@ class _Reader:
             del self.asks.rest[at]
         is_listed = not any(isinstance(term, Names) and not term.negated for term in self.terms)
         has_one = any(isinstance(term, Head) and not term.plural for term in nouns.values())
-        if isinstance(first, Topic) and is_listed and not has_one and not self._leads_outputs(nouns):
+        is_asked_first = bool(nouns) and all(min(nouns) < ask.at for ask in self.asks.all)
+        if (
+            isinstance(first, Topic)
+            and is_listed
+            and is_asked_first
+            and not has_one
+            and not self._leads_outputs(nouns)
+        ):
             request.focus = self._attribute(first)
-            request.counts_focus = counted is first and min(counts, default=len(self.terms)) < min(nouns)
+            request.counts_focus = counted is first and min(counts, default=len(self.terms)) < min(
+                nouns
+            )
             del self.asks.rest[min(nouns)]
         elif counts and isinstance(counted, Topic):
             raise UnreadError(counted)
@@ -105,7 +149,11 @@ class _Reader:
     def _leads_outputs(self, nouns: dict[int, Term]) -> bool:
         """ "Tickers of the banks" lists banks."""
         first, after = nouns[min(nouns)], self._term(min(nouns) + 1)
-        is_column = isinstance(first, Topic) and bool(first.dimensions[0].column) and not first.dimensions[0].cues
+        is_column = (
+            isinstance(first, Topic)
+            and bool(first.dimensions[0].column)
+            and not first.dimensions[0].cues
+        )
         return is_column or says(after, Sense.OF, Sense.FOR, Sense.AND, Sense.COMMA)
 
     def _natural_grain(self, word: Word) -> Unit:
@@ -127,7 +175,9 @@ class _Reader:
         ascending = any(word.sense is Sense.ASCENDING for word in sorts.values())
         if ranked:
             ask, descending = next(iter(ranked.values()))
-            if any(says(w, Sense.ASCENDING if descending else Sense.DESCENDING) for w in sorts.values()):
+            if any(
+                says(w, Sense.ASCENDING if descending else Sense.DESCENDING) for w in sorts.values()
+            ):
                 raise UnreadError(*sorts.values())
             is_plural = self.request.plural or self._is_of_plural(min(ranked))
             limit, notes = the_limit(list(self._take(Limit).values()), is_plural)
@@ -143,23 +193,36 @@ class _Reader:
         after = self._term(at + 1)
         is_named = any(isinstance(term, Names) for term in self.terms)
         is_people = bool(after and after.words.lower().endswith("ers"))
-        return not is_named and (is_people or any(isinstance(t, Where) and t.plural for t in self.terms))
+        return not is_named and (
+            is_people or any(isinstance(t, Where) and t.plural for t in self.terms)
+        )
 
     def _ranked_ask(self, at: int, word: Word) -> Ask:
         """The ask that a ranking word ranks by. A count of subjects stands as `COUNT`."""
         following = [t for t in self.terms[at + 1 :] if not isinstance(t, Limit)]
         noun = next((t for t in following if not isinstance(t, Where | Flag)), None)
         by = self.asks.after_by(at) or self.asks.after_by(0)
-        if self.request.focus and not by and (
-            self.request.counts or (says(word, Sense.MOST, Sense.LEAST) and self._opens_plural(following))
+        if (
+            self.request.focus
+            and not by
+            and (
+                self.request.counts
+                or (says(word, Sense.MOST, Sense.LEAST) and self._opens_plural(following))
+            )
         ):
             self.request.counts, self.request.counts_focus = True, False
             return Request.COUNT
         near = [ask for ask in self.asks.in_clause(at) if not isinstance(ask.term, Signed)]
-        names_members = isinstance(noun, Head) or (bool(following) and isinstance(following[0], Where))
+        names_members = isinstance(noun, Head) or (
+            bool(following) and isinstance(following[0], Where)
+        )
         if by and not by.limits:
             return by
-        if says(word, Sense.LARGEST, Sense.SMALLEST) and names_members and not any(a.is_change for a in near):
+        if (
+            says(word, Sense.LARGEST, Sense.SMALLEST)
+            and names_members
+            and not any(a.is_change for a in near)
+        ):
             return self.asks.add(self.subject.size, word, at)
         free = [ask for ask in near or self.asks.all if not ask.limits]
         if len(free) == 1:
@@ -171,7 +234,11 @@ class _Reader:
         raise UnreadError(word, reason="It does not say by what measure.")
 
     def _opens_plural(self, terms: Sequence[Term]) -> bool:
-        return bool(terms) and isinstance(terms[0], Head | Where) and not self.asks.in_clause(self.terms.index(terms[0]))
+        return (
+            bool(terms)
+            and isinstance(terms[0], Head | Where)
+            and not self.asks.in_clause(self.terms.index(terms[0]))
+        )
 
     def _read_members(self) -> None:
         """Which subjects: named ones, or those that meet the qualifiers."""
@@ -182,7 +249,9 @@ class _Reader:
         qualifiers: dict[int, Qualifier] = {
             **self._take(Where), **self._take(Dated), **self._take(Flag), **self._take(Related),
         }  # fmt: skip
-        strangers = [q for q in qualifiers.values() if owner_of(q) not in (None, self.subject.table)]
+        strangers = [
+            q for q in qualifiers.values() if owner_of(q) not in (None, self.subject.table)
+        ]
         strangers_named = [each for each in names.values() if each.table != self.subject.table]
         if strangers or strangers_named or any(head.kind for head in heads.values()):
             raise UnreadError(*strangers, *strangers_named, *heads.values())
@@ -191,25 +260,51 @@ class _Reader:
         if chosen:
             self._require_only_named(chosen[0], heads, qualifiers)
             request.named = len(chosen[0].mentions)
-            self.asks.take(Sense.PER if not any(isinstance(t, Grouping) for t in self.terms) and request.named > 1 else Sense.FILLER)
+            self.asks.take(
+                Sense.PER
+                if not any(isinstance(t, Grouping) for t in self.terms) and request.named > 1
+                else Sense.FILLER
+            )
         self._read_links(qualifiers)
-        request.has_members = bool(heads) or says(self._term(0), Sense.WHO) or any(q.plural for q in qualifiers.values())
-        filters: list[Filter] = [Named(each.mentions, None, each.negated) for each in names.values()]
+        request.has_members = (
+            bool(heads)
+            or says(self._term(0), Sense.WHO)
+            or any(q.plural for q in qualifiers.values())
+        )
+        filters: list[Filter] = [
+            Named(each.mentions, None, each.negated) for each in names.values()
+        ]
         request.filters = filters + filters_of(list(qualifiers.values()), None, self.schema)
 
-    def _require_only_named(self, names: Names, heads: dict[int, Head], qualifiers: dict[int, Qualifier]) -> None:
+    def _require_only_named(
+        self, names: Names, heads: dict[int, Head], qualifiers: dict[int, Qualifier]
+    ) -> None:
         """ "Apple revenue in China" and "Google companies" are not about Apple or Google whole."""
-        others = [head for head in heads.values() if head.plural and len(names.mentions) == 1]
+        others = [
+            head
+            for at, head in heads.items()
+            if not (
+                isinstance(self._term(at - 1), Names)
+                or says(self._term(at - 1), Sense.WHAT, Sense.POSSESSIVE, Sense.IN)
+            )
+            or (head.plural and len(names.mentions) == 1)
+        ]
         for at, qualifier in qualifiers.items():
-            is_predicate = says(self._term(at - 1), Sense.IN, Sense.BE) or isinstance(self._term(at - 1), Cue)
-            if self.asks.all or not (is_predicate or (isinstance(qualifier, Where) and qualifier.cued)):
+            is_predicate = says(self._term(at - 1), Sense.IN, Sense.BE) or isinstance(
+                self._term(at - 1), Cue
+            )
+            if self.asks.all or not (
+                is_predicate or (isinstance(qualifier, Where) and qualifier.cued)
+            ):
                 raise UnreadError(qualifier)
         if others or (self.request.counts and not self.request.time_focus):
             raise UnreadError(names, *others)
 
     def _read_links(self, qualifiers: dict[int, Qualifier]) -> None:
         for at, qualifier in qualifiers.items():
-            if says(self._term(at - 1), Sense.FROM) and isinstance(qualifier, Where):
+            if says(self._term(at - 1), Sense.FROM) and isinstance(
+                self._term(at - 2), Head | Where
+            ):
                 self.asks.rest.pop(at - 1, None)
             # "Banks and utilities" is a union of two dimensions, which one filter cannot say.
             is_listed = says(self._term(at + 1), Sense.AND, Sense.COMMA)
@@ -219,6 +314,10 @@ class _Reader:
                 if not (other.cued or other.negated or is_address):
                     raise UnreadError(qualifier, other)
             if isinstance(qualifier, Where) and qualifier.link and not qualifier.negated:
+                if qualifier.link is not Sense.VERSUS and fans_out(
+                    path_to(qualifier.dimension, self.schema)
+                ):
+                    continue
                 self.request.compared.append((Attribute(qualifier.dimension), qualifier))
 
     def _read_groupings(self) -> None:
@@ -229,14 +328,16 @@ class _Reader:
                 case Word(sense) if self.request.by_time is None:
                     self.request.by_time = UNITS[sense]
                 case Head():
-                    self.request.has_members = True
+                    self.request.has_members = self.request.each = True
                 case _:
                     raise UnreadError(grouping)
 
     def _attribute(self, topic: Topic) -> Attribute:
         """The topic's dimension. A cue elsewhere may choose it: "what state is it incorporated in"."""
         dimensions = [d for d in topic.dimensions if d.table == self.subject.table]
-        cued = [d for t in self.terms if isinstance(t, Cue) for d in t.dimensions if d in dimensions]
+        cued = [
+            d for t in self.terms if isinstance(t, Cue) for d in t.dimensions if d in dimensions
+        ]
         if not dimensions:
             raise UnreadError(topic)
         return Attribute((cued or dimensions)[0])
@@ -254,7 +355,9 @@ class _Reader:
         if any(attribute.dimension.type != "text" for attribute in request.attributes):
             self.asks.take(Sense.WHEN)
         # "Companies where revenue fell" asks for no place.
-        self.asks.rest = {at: t for at, t in self.asks.rest.items() if not (at and says(t, Sense.WHERE))}
+        self.asks.rest = {
+            at: t for at, t in self.asks.rest.items() if not (at and says(t, Sense.WHERE))
+        }
 
     def _take_question_word(self, dimension: Dimension) -> None:
         self.asks.take(Sense.WHERE if dimension.type == "text" else Sense.WHEN)
@@ -272,7 +375,7 @@ class _Reader:
         whens = self._take(When)
         for at, when in whens.items():
             for ask in asks.in_clause(at):
-                if ask.when or ask.newest:
+                if ask.when or (ask.newest and when.periods[0].start):
                     raise UnreadError(when)
                 ask.when = when
             if says(self._term(at - 1), Sense.FROM):
@@ -288,7 +391,11 @@ class _Reader:
         (at, when), *others = whens.items()
         series = series_of(ask.measure, self.subject)
         is_fiscal = all(each.fiscal for each in series)
-        fiscal_others = [a for a in self.asks.all if a is not ask and all(s.fiscal for s in series_of(a.measure, self.subject))]
+        fiscal_others = [
+            a
+            for a in self.asks.all
+            if a is not ask and all(s.fiscal for s in series_of(a.measure, self.subject))
+        ]
         if is_fiscal or ask.is_change or not (fiscal_others or self._has_change(ask)):
             if others:
                 raise UnreadError(*whens.values())
@@ -316,7 +423,9 @@ class _Reader:
             asks.take(Sense.VERSUS)
         about_figures = [*recurring.values(), *trends.values(), *percents.values(), *currencies]
         if len(grains) > 1 or (not asks.all and (about_figures or grains)):
-            raise UnreadError(*about_figures, reason="It does not fit one measure and one unit of time.")
+            raise UnreadError(
+                *about_figures, reason="It does not fit one measure and one unit of time."
+            )
         if percents and not any(ask.is_change or ask.measure.unit == "percent" for ask in asks.all):
             raise UnreadError(*percents.values())
         if currencies and not any(a.measure.unit in ("money", "price", None) for a in asks.all):
@@ -328,7 +437,13 @@ class _Reader:
             self.today,
             money=the_money(currencies),
             grain=next(iter(grains), None),
-            runs=bool(trends or request.by_time or request.time_focus),
+            runs=bool(
+                trends
+                or request.by_time
+                or request.time_focus
+                or (request.named == 1 and request.order)
+            ),
+            one_subject=request.named == 1,
             in_money=bool(currencies),
             in_percent=bool(percents),
         )

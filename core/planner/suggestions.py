@@ -25,13 +25,19 @@ _MOST_TRIED = 8
 
 
 def suggest(
-    question: Question, segments: Sequence[Segment], unread: Sequence[str], links: Sequence[Link], dataset: Dataset
+    question: Question,
+    segments: Sequence[Segment],
+    unread: Sequence[str],
+    links: Sequence[Link],
+    dataset: Dataset,
 ) -> list[str]:
     terms = [segment.term for segment in segments]
     wordings = [_without(terms, unread), *_from_parts(terms, links, dataset.pack.semantics)]
     distinct = dict.fromkeys(" ".join(wording.split()) for wording in wordings if wording.strip())
     tried = (question.model_copy(update={"text": text}) for text in islice(distinct, _MOST_TRIED))
-    answerable = (near.text for near in tried if near.text != question.text and _answers(near, dataset))
+    answerable = (
+        near.text for near in tried if near.text != question.text and _answers(near, dataset)
+    )
     return list(islice(answerable, MAX_SUGGESTIONS))
 
 
@@ -47,11 +53,15 @@ def _without(terms: Sequence[Term], unread: Sequence[str]) -> str:
     return " ".join(term.words for term in kept).replace(" 's", "'s") if unread else ""
 
 
-def _from_parts(terms: Sequence[Term], links: Sequence[Link], semantics: Semantics) -> Iterator[str]:
+def _from_parts(
+    terms: Sequence[Term], links: Sequence[Link], semantics: Semantics
+) -> Iterator[str]:
     """Plain questions about the same entity, measure, rows and period."""
     when = next((term.words for term in terms if isinstance(term, When)), "")
     rows = next((term.words for term in terms if isinstance(term, Rows)), "")
-    top = next((term.words for term in terms if isinstance(term, Number) and term.amount.count), "10")
+    top = next(
+        (term.words for term in terms if isinstance(term, Number) and term.amount.count), "10"
+    )
     name = next((link.mention for link in links if not link.namesakes), "")
     asked = [term.words for term in terms if isinstance(term, Measured)]
     named = [plural(term.kind.words[0]) for term in terms if isinstance(term, Noun) and term.kind]
@@ -63,21 +73,29 @@ def _from_parts(terms: Sequence[Term], links: Sequence[Link], semantics: Semanti
         members = next(heads, plural(subject.words[0]))
         usual = [subject.size, *list(subject.measures)[:2]]
         for measure in [*asked, *(subject.measures[each].title for each in usual if each)]:
-            yield f"{name} {measure} {when}" if name else f"top {top} {rows} {members} by {measure} {when}"
+            yield (
+                f"{name} {measure} {when}"
+                if name
+                else f"top {top} {rows} {members} by {measure} {when}"
+            )
 
 
 def _answers(question: Question, dataset: Dataset) -> bool:
     """Whether it is read, allowed to this role, and has rows."""
     sentence = Sentence(question, dataset)
     mentions = find_mentions(sentence, dataset)
-    links = [link for mention in mentions if (link := link_mention(mention, dataset, question.pins))]
+    links = [
+        link for mention in mentions if (link := link_mention(mention, dataset, question.pins))
+    ]
     if len(links) < len(mentions):
         return False
     try:
         plans = read_plans(read_segments(sentence, mentions), dataset.pack, question.as_of)
         if not isinstance(bound := bind(plans, links, dataset), Bound):
             return False
-        rows = run_guarded(compile_plan(bound.plan, bound.statement(dataset)), dataset, tag=question.id).rows
+        rows = run_guarded(
+            compile_plan(bound.plan, bound.statement(dataset)), dataset, tag=question.id
+        ).rows
     except (UnreadError, RefusalError, QueryError):
         return False
     return any(cell for row in rows[:1] for cell in row)

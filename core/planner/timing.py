@@ -29,6 +29,8 @@ class Clock:
     # It asks for a change in money ("in dollar terms") or in percent.
     in_money: bool = False
     in_percent: bool = False
+    # It names one subject, so an average or a rank can only be over time.
+    one_subject: bool = False
 
     def value(self, ask: Ask) -> Figure | Change:
         if ask.is_change:
@@ -52,7 +54,9 @@ class Clock:
     def _fiscal(self, ask: Ask) -> Fiscal:
         periods = ask.when.periods if ask.when else ()
         if self.grain not in (None, "year", "quarter"):
-            raise UnreadError(ask.term, reason=f"The {ask.measure.title} is not held by {self.grain}.")
+            raise UnreadError(
+                ask.term, reason=f"The {ask.measure.title} is not held by {self.grain}."
+            )
         quarterly = self.grain == "quarter"
         if not periods:
             if quarterly and not self.runs and not ask.newest:
@@ -62,8 +66,14 @@ class Clock:
         if len(periods) == 1 and periods[0].newest_quarters and self.grain != "year":
             return Fiscal((), True, periods[0].newest_quarters)
         is_fiscal = all(p.fiscal is not False and not p.newest_quarters for p in periods)
-        if not is_fiscal or units not in ({"year"}, {"quarter"}) or (units, self.grain) == ({"quarter"}, "year"):
-            raise UnreadError(ask.when, reason=f"The {ask.measure.title} is held by fiscal year and quarter.")
+        if (
+            not is_fiscal
+            or units not in ({"year"}, {"quarter"})
+            or (units, self.grain) == ({"quarter"}, "year")
+        ):
+            raise UnreadError(
+                ask.when, reason=f"The {ask.measure.title} is held by fiscal year and quarter."
+            )
         return Fiscal(periods, quarterly or units == {"quarter"})
 
     def _dated(self, ask: Ask, series: Series) -> Moment | Days:
@@ -72,12 +82,23 @@ class Clock:
             raise UnreadError(ask.term, reason=f"The {ask.measure.title} is held by month.")
         is_one_day = len(periods) == 1 and periods[0].is_single and periods[0].unit == "day"
         is_one_end = len(periods) == 1 and periods[0].at_end and not self.grain
-        is_summed = ask.summary == "avg" or ask.measure.over_time or (ask.summary and ask.measure.flow)
+        is_summed = (
+            ask.summary == "avg" or ask.measure.over_time or (ask.summary and ask.measure.flow)
+        )
         if is_one_day or is_one_end:
             return self._end_of(periods[0], series)
+        is_last = ask.newest or ask.term.words.lower().startswith("last ")
+        if is_last and len(periods) == 1 and periods[0].start is None and periods[0].end:
+            return self._on(periods[0].end, series)
+        if not periods and self.runs and series.every == "day" and not self.grain:
+            raise UnreadError(ask.term, reason="It does not say over what period.")
         if not periods and not self.runs and not self.grain and not ask.measure.over_time:
             return Moment(None, self.today if ask.newest else None)
-        if is_summed and (series.every == "day" or self.grain is None) and not self._averages_ends(ask, series):
+        if (
+            is_summed
+            and (series.every == "day" or self.grain is None)
+            and not self._averages_ends(ask, series)
+        ):
             if not periods and not self.runs:
                 raise UnreadError(ask.term, reason="It does not say over what period.")
             return Days(periods)
@@ -87,11 +108,13 @@ class Clock:
             return self._end_of(periods[0], series)
         if periods and all(period.is_single for period in periods) and series.every == "month":
             return Days(periods, periods[0].unit)
-        raise UnreadError(ask.when, reason="Say 'at the end of', 'average' or 'by month' for that period.")
+        raise UnreadError(
+            ask.when, reason="Say 'at the end of', 'average' or 'by month' for that period."
+        )
 
     def _averages_ends(self, ask: Ask, series: Series) -> bool:
         """ "Average market cap in 2024" of a group is across its members, at the year's end."""
-        return series.every == "month" and not ask.measure.over_time
+        return series.every == "month" and not ask.measure.over_time and not self.one_subject
 
     def _run(self, ask: Ask, periods: tuple[Period, ...], series: Series) -> Days:
         if self.grain in (None, series.every):
@@ -119,15 +142,29 @@ class Clock:
         return Moment(earliest, day)
 
     def _change(self, ask: Ask) -> Change:
-        measure = self.subject.measures[ask.measure.change_of or ""] if ask.measure.change_of else ask.measure
+        measure = (
+            self.subject.measures[ask.measure.change_of or ""]
+            if ask.measure.change_of
+            else ask.measure
+        )
         series = self._series(ask)
+        if ask.summary == "total" and ask.measure.change_of:
+            raise UnreadError(ask.term, reason=f"Only the change in the {measure.title} is held.")
         if series is None or measure.unit in ("percent", "ratio") or (series.date and measure.flow):
             raise UnreadError(ask.term, reason=f"It cannot tell a change in the {measure.title}.")
-        start, end, years = self._fiscal_ends(ask) if series.fiscal else self._dated_ends(ask, series)
+        start, end, years = (
+            self._fiscal_ends(ask) if series.fiscal else self._dated_ends(ask, series)
+        )
         amounts = [amount for _, amount in ask.limits if amount.value]
-        in_money = any(amount.unit != "percent" for amount in amounts) or (self.in_money and not amounts)
-        if in_money and not (years or ask.measure.change_of or Sense.GROWTH in ask.changes or self.in_percent):
-            return Change(Figure(measure, start, self.money), Figure(measure, end, self.money), "difference")
+        in_money = any(amount.unit != "percent" for amount in amounts) or (
+            (self.in_money or ask.in_money) and not amounts
+        )
+        if in_money and not (
+            years or ask.measure.change_of or Sense.GROWTH in ask.changes or self.in_percent
+        ):
+            return Change(
+                Figure(measure, start, self.money), Figure(measure, end, self.money), "difference"
+            )
         # A move in exchange rates is not growth, unless a currency is asked for.
         money = self.money or ("original" if series.currency else None)
         if self.in_money and series.currency:
@@ -142,7 +179,9 @@ class Clock:
         if Sense.CAGR not in ask.changes and (timing.is_single or is_stepwise):
             return replace(timing, year_before=True), timing, None
         first, last = _ends(ask)
-        is_stated = ask.when and (ask.when.link is Sense.VERSUS or ask.when.words.lower().startswith(("from", "between")))
+        is_stated = ask.when and (
+            ask.when.link is Sense.VERSUS or ask.when.words.lower().startswith(("from", "between"))
+        )
         if is_stepwise or not (is_stated or Sense.CAGR in ask.changes) or first.unit != last.unit:
             raise UnreadError(ask.when, reason="Say 'by year', 'CAGR' or 'from … to …'.")
         years = last.start.year - first.start.year if first.start and last.start else 0
@@ -154,7 +193,9 @@ class Clock:
     def _dated_ends(self, ask: Ask, series: Series) -> tuple[Timing, Timing, None]:
         periods = self._calendar_periods(ask)
         if not periods or self.grain or self.runs or ask.changes & {Sense.CAGR, Sense.YEAR_ON_YEAR}:
-            raise UnreadError(ask.when or ask.term, reason="A change needs one period, such as a year.")
+            raise UnreadError(
+                ask.when or ask.term, reason="A change needs one period, such as a year."
+            )
         period = periods[0]
         if period.ends or len(periods) > 1:
             first, last = _ends(ask)
@@ -162,7 +203,11 @@ class Clock:
             if not (first.at_end or series.every == "month"):
                 raise UnreadError(ask.when, reason="Say 'from the end of … to the end of …'.")
             return self._end_of(first, series), self._end_of(last, series), None
-        if period.start is None or period.at_end or (period.unit is None and series.every == "month" and period.start.day != 1):
+        if (
+            period.start is None
+            or period.at_end
+            or (period.unit is None and series.every == "month" and period.start.day != 1)
+        ):
             raise UnreadError(ask.when)
         return self._on(period.start - DAY, series), self._end_of(period, series), None
 

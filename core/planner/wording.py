@@ -48,7 +48,9 @@ def describe_timing(timing: Timing | None) -> str:
                 said = f"the newest {unit}" if newest == 1 else f"the newest {newest} {unit}s"
             elif periods:
                 said = ", ".join(map(_fiscal_period, periods))
-                said = f"the quarters of {said}" if quarterly and periods[0].unit == "year" else said
+                said = (
+                    f"the quarters of {said}" if quarterly and periods[0].unit == "year" else said
+                )
             else:
                 said = f"every {unit}"
             return f"the year before {said}" if year_before else said
@@ -138,7 +140,13 @@ class Wording:
             case Figure(measure):
                 return measure.title
             case Change(_, end, style, years):
-                how = "yearly percent change" if years else "percent change" if style == "percent" else "change"
+                how = (
+                    "yearly percent change"
+                    if years
+                    else "percent change"
+                    if style == "percent"
+                    else "change"
+                )
                 return f"the {how} in {end.measure.title}"
             case Identity(role):
                 return role.title if role else next(iter(self._pack.semantics.subjects), "it")
@@ -149,7 +157,7 @@ class Wording:
             case Aggregate("count", of):
                 return f"the number of different {plural(self._value(of))}" if of else "the count"
             case Aggregate(function, of):
-                return f"the {_FUNCTIONS[function]} {self._value(of).removeprefix('the ')}"
+                return f"the {_FUNCTIONS[function]} {self._value(of).removeprefix('the ').removeprefix('total ')}"
             case Share(meeting):
                 return f"the percentage where {', '.join(map(self._filter, meeting))}"
         return "size"
@@ -167,6 +175,9 @@ class Wording:
         is_named = any(isinstance(each, Named) and not each.negated for each in plan.filters)
         if next(parts_of(plan, Figure), None) and not is_named:
             yield "default", "Those that lack a needed figure are left out."
-        needs_size = [plan.ranking and plan.ranking.value, *(a.of for a in parts_of(plan, Aggregate))]
+        needs_size = [
+            plan.ranking and plan.ranking.value,
+            *(a.of for a in parts_of(plan, Aggregate)),
+        ]
         if any(isinstance(value, Size) for value in needs_size):
             yield "default", "Those of undisclosed size are left out."

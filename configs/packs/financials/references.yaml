@@ -22,7 +22,7 @@ references:
       Dividends per Share: [DPS, div per share, dividend/share, div/share, per share dividend]
       Dividends Paid: [dividends, divs, dividend payments, cash dividends, divs paid]
       Repurchase of Common Stock:
-        [buybacks, buy backs, share buybacks, stock buybacks, repurchases, share repurchases,
+        [buybacks, buyback, buy backs, share buybacks, stock buybacks, repurchases, share repurchases,
          stock repurchases]
       Cash and Equivalents:
         [cash, cash and cash equivalents, cash on hand, cash balance, cash pile, cash position]
@@ -240,6 +240,9 @@ references:
 values:
   company.city:
     description: The city of a company's headquarters.
+    synonyms:
+      New York: [NYC, New York City]
+      San Francisco: [SF]
 
 entities:
   company:

@@ -5,6 +5,7 @@ subjects:
        corporation, registrant, filer, player, ones]
     size: market_cap
     moves: price
+    age: year_founded
 
     dimensions:
       sector:
@@ -55,7 +56,7 @@ subjects:
         words: [exchange, stock exchange, listing venue]
         path: [security.company_id, trading_item.security_id, trading_item.exchange_id]
         where: &primary security.primary_flag = 1 AND trading_item.primary_flag = 1
-        cues: [listed, trade, trades, trading, traded]
+        cues: [listed, trade, trades, traded]
       ticker:
         words: [ticker, symbol, ticker symbol, stock symbol, stock ticker]
         path: [security.company_id, trading_item.security_id]
@@ -123,6 +124,7 @@ subjects:
         path: [security.company_id, trading_item.security_id, price_equity.trading_item_id]
         where: *primary
         date: pricing_date
+        variants: {code: trading_item.ticker_symbol, where: trading_item.primary_flag = 1}
       market_caps:
         path: [market_cap.company_id]
         date: pricing_date
@@ -218,6 +220,7 @@ subjects:
          words:
            [market cap, mkt cap, mcap, market capitalization, market capitalisation, market value,
             worth, valued at],
+         rises: [add, added], falls: [lose, lost, shed],
          most: [most valuable], least: [least valuable]}
       price:
         {column: price_close, series: prices, unit: price,

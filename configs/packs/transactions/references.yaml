@@ -32,8 +32,8 @@ references:
     description: The stage of a funding round.
     synonyms:
       Seed/Angel: [seed, angel, seed stage, seed or angel, seed and angel]
-      Series A: [A round, ser A]
-      Series B: [B round, ser B]
+      Series A: [ser A]
+      Series B: [ser B, B round]
       Series C or Later:
         [series C+, series C and later, series C and beyond, series C or beyond, series C plus,
          late stage, later stage, C+]
@@ -158,6 +158,9 @@ references:
 values:
   company.city:
     description: The city of a company's headquarters.
+    synonyms:
+      New York: [NYC, New York City]
+      San Francisco: [SF]
 
 entities:
   company:

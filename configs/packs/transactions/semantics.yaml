@@ -1,6 +1,7 @@
 subjects:
   company:
     words: [company, co, cos, startup, firm, business, names, ones]
+    age: year_founded
     dimensions:
       industry:
         words: [industry, sector, space, category]
@@ -47,9 +48,8 @@ events:
       column: transaction_size
       currency: currency_id
       words:
-        [size, deal size, value, deal value, transaction value, transaction size, price, price tag,
-         purchase price, amount, amt, worth, valued, valued at, cost, proceeds, money, capital,
-         dollar volume, dollar value, dollar amount]
+        [size, deal size, value, deal value, transaction value, transaction size, amount, amt,
+         worth, money, capital, dollar volume, dollar value, dollar amount]
       most: [priciest, most expensive, costliest]
       least: [cheapest, least expensive]
       known: [disclosed, known, priced, we know]
@@ -91,6 +91,7 @@ events:
         words: [acquisition, takeover, m&a, merger, acq, purchase, mergers and acquisitions]
         party: buyer
         doer: buyer
+        size_words: [price, price tag, purchase price, sale price, valued, valued at, cost]
         most: [most acquisitive]
         role_words:
           company: [target, acquiree, acquisition target]
@@ -98,7 +99,7 @@ events:
           - words:
               [buy, buys, bought, buying, acquire, acquires, acquired, acquiring, purchased,
                take over, took over, taken over, takes over, picked up, pick up, snapped up,
-               snap up, scooped up, bought out, buy out, bought up]
+               snap up, scooped up, bought out, buy out, bought up, gobbled up]
             subject: buyer
             object: company
           - words: [pay, pays, paid, spend, spends, spent, spending, shell out, shelled out]
@@ -119,19 +120,20 @@ events:
         role_words:
           company: [portfolio, portfolio company, portfolio co, portfolio cos, portco]
         verbs:
-          - words: [raise, raised, raising]
+          - words: [raise, raised, raising, take in, took in, pulled in, secured]
             subject: company
             other: investor
             money: true
           - words:
               [back, backs, backed, fund, funded, invest, invests, invested, financed, participate,
-               participated, take part, took part, taken part, join, joined]
+               participated, take part, took part, taken part, join, joined, part of]
             subject: investor
             object: company
       ipo:
         row: Initial Public Offering
         words: [ipo, initial public offering, listing, flotation]
         doer: company
+        size_words: [proceeds]
         role_words:
           company: [issuer]
         verbs:

@@ -34,20 +34,31 @@ def dates_within(value: exp.Expr, periods: Sequence[Period]) -> exp.Expr:
 
 
 def years_within(year: exp.Expr, periods: Sequence[Period]) -> exp.Expr:
-    return any_of([between(year, p.start and number(p.start.year), p.end and number(p.end.year)) for p in periods])
+    return any_of(
+        [
+            between(year, p.start and number(p.start.year), p.end and number(p.end.year))
+            for p in periods
+        ]
+    )
 
 
 def quarters_within(year: exp.Expr, quarter: exp.Expr, periods: Sequence[Period]) -> exp.Expr:
     def within(period: Period) -> exp.Expr:
         if period.start and period.is_single:
-            return exp.paren(exp.and_(year.eq(period.start.year), quarter.eq(quarter_of(period.start))))
-        low, high = (end and number(end.year * 10 + quarter_of(end)) for end in (period.start, period.end))
+            return exp.paren(
+                exp.and_(year.eq(period.start.year), quarter.eq(quarter_of(period.start)))
+            )
+        low, high = (
+            end and number(end.year * 10 + quarter_of(end)) for end in (period.start, period.end)
+        )
         return between(year * 10 + quarter, low, high)
 
     return any_of([within(period) for period in periods])
 
 
-def parts_within(year: exp.Expr, month: exp.Expr, of_month: exp.Expr, periods: Sequence[Period]) -> exp.Expr:
+def parts_within(
+    year: exp.Expr, month: exp.Expr, of_month: exp.Expr, periods: Sequence[Period]
+) -> exp.Expr:
     def within(period: Period) -> exp.Expr:
         edges = [edge for edge in (period.start, period.end and period.end + DAY) if edge]
         if all((edge.month, edge.day) == (1, 1) for edge in edges):
@@ -60,7 +71,9 @@ def parts_within(year: exp.Expr, month: exp.Expr, of_month: exp.Expr, periods: S
 
 def sortable(year: exp.Expr, month: exp.Expr, of_month: exp.Expr) -> exp.Expr:
     """A date in parts as one number, such as 20240131."""
-    return exp.Add(this=exp.Add(this=year * 10_000, expression=month * 100), expression=of_month.copy())
+    return exp.Add(
+        this=exp.Add(this=year * 10_000, expression=month * 100), expression=of_month.copy()
+    )
 
 
 def part_of(value: exp.Expr, unit: str) -> exp.Expr:

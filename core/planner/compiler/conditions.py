@@ -49,11 +49,15 @@ class Conditions:
                 conditions.append(self._local(each, optional))
             elif not (branch := self._branch(each)):
                 conditions.append(self._remote(each, self._scope, self._path(each), optional))
-            elif shared := next((f for path, f in branches if path == branch and _may_share(each, f)), None):
+            elif shared := next(
+                (f for path, f in branches if path == branch and _may_share(each, f)), None
+            ):
                 shared.append(each)
             else:
                 branches.append((branch, [each]))
-        return conditions + [self._subquery(branch, remotes, optional) for branch, remotes in branches]
+        return conditions + [
+            self._subquery(branch, remotes, optional) for branch, remotes in branches
+        ]
 
     def _path(self, remote: Remote) -> Path:
         if isinstance(remote, Among | During):
@@ -74,7 +78,9 @@ class Conditions:
         for remote in remotes:
             plain = remote if isinstance(remote, During) else replace(remote, negated=False)
             conditions.append(self._remote(plain, inner, self._path(remote)[len(branch) :], False))
-        query = inner.select(column(inner.root, branch[-1].to_column)).where(*conditions, copy=False)
+        query = inner.select(column(inner.root, branch[-1].to_column)).where(
+            *conditions, copy=False
+        )
         return _in(self._scope.link(branch, optional), query, is_negated)
 
     def _remote(self, remote: Remote, scope: Scope, path: Path, optional: bool) -> exp.Expr:
@@ -112,19 +118,25 @@ class Conditions:
             return condition
         own_steps = len(path_to(dimension, self._values.pack.schema))
         owner = scope.reach(path[: len(path) - own_steps], optional)
-        elsewhere = exp.and_(cell.is_(exp.null()), self._statement.condition(dimension.elsewhere, owner))
+        elsewhere = exp.and_(
+            cell.is_(exp.null()), self._statement.condition(dimension.elsewhere, owner)
+        )
         return exp.paren(exp.or_(condition, elsewhere))
 
     def _local(self, local: Filter, optional: bool) -> exp.Expr:
         event, root = self._values.event, self._scope.root
         if isinstance(local, Compare):
             bound = calendar.number(local.number / self._scale(local.value))
-            return _OPERATORS[local.operator](this=self._values.key(local.value, optional), expression=bound)
+            return _OPERATORS[local.operator](
+                this=self._values.key(local.value, optional), expression=bound
+            )
         assert event is not None
         match local:
             case OfKind(kind):
                 key = self._values.pack.schema.foreign_key(event.table, event.kind)
-                return column(root, event.kind).eq(self._statement.labelled(key.target if key else "", kind.row))
+                return column(root, event.kind).eq(
+                    self._statement.labelled(key.target if key else "", kind.row)
+                )
             case Sized(known) if event.size:
                 is_unknown = column(root, event.size.column).is_(exp.null())
                 return is_unknown.not_() if known else is_unknown
@@ -154,7 +166,10 @@ def _may_share(new: Remote, others: list[Remote]) -> bool:
     """Whether they speak of the same row: "added to this index in 2024", but not "in both"."""
     if any(getattr(each, "negated", False) for each in [new, *others]):
         return False
-    return not any(isinstance(o, Among) and isinstance(new, Among) and o.attribute == new.attribute for o in others)
+    return not any(
+        isinstance(o, Among) and isinstance(new, Among) and o.attribute == new.attribute
+        for o in others
+    )
 
 
 def _among(cell: exp.Expr, keys: list[exp.Expr], negated: bool) -> exp.Expr:

@@ -40,18 +40,38 @@ class Figures:
         measure = value.measure
         is_money = measure.unit in ("money", "price")
         currency = currency_suffix(value.money, self._scope) if is_money else ""
-        return measure.name + currency + ("_pct" if measure.unit == "percent" else _SCALES.get(measure.scale, ""))
+        return (
+            measure.name
+            + currency
+            + ("_pct" if measure.unit == "percent" else _SCALES.get(measure.scale, ""))
+        )
 
     def context(self, value: Figure | Change) -> list[Titled]:
         """The columns that say which period, currency and unit a figure is in."""
         if isinstance(value, Change):
             before = [(f"start_{title}", cell) for title, cell in self._when(value.start)[-1:]]
-            ends = [(f"{end}_{self.title(f)}", self._figure(f)) for end, f in (("start", value.start), ("end", value.end))]
+            ends = [
+                (f"{end}_{self.title(f)}", self._figure(f))
+                for end, f in (("start", value.start), ("end", value.end))
+            ]
             return [*before, *self.context(value.end), *ends]
         columns = self._when(value)
         for series in series_of(value.measure, self._subject):
-            if series.currency and value.money == "original" and value.measure.unit in ("money", "price", None):
+            if (
+                series.currency
+                and value.money == "original"
+                and value.measure.unit in ("money", "price", None)
+            ):
                 columns.append(("currency", self._currency(series, value.timing)))
+            if series.variants and series in self._statement.variants:
+                table, _, name = series.variants.code.rpartition(".")
+                path = self._path(series)
+                columns.append(
+                    (
+                        name,
+                        self._scope.field(path[: [s.table for s in path].index(table) + 1], name),
+                    )
+                )
             if series.items and series.items.unit and value.measure.unit is None:
                 columns.append(("unit", self._unit(value, series)))
         return columns
@@ -63,7 +83,9 @@ class Figures:
         date = self.date(figure)
         if unit == "day":
             return [("date", date)]
-        return calendar.named_parts(calendar.part_of(date, "year"), calendar.part_of(date, "month"), unit)
+        return calendar.named_parts(
+            calendar.part_of(date, "year"), calendar.part_of(date, "month"), unit
+        )
 
     def date(self, figure: Figure) -> exp.Expr:
         return self._when(figure)[-1][1]
@@ -75,7 +97,9 @@ class Figures:
             alias = self._period(series, timing)
             if series.fiscal and isinstance(timing, Fiscal):
                 columns.append(("fiscal_year", column(alias, series.fiscal.year)))
-                columns += [("fiscal_quarter", column(alias, series.fiscal.quarter))] * timing.quarterly
+                columns += [
+                    ("fiscal_quarter", column(alias, series.fiscal.quarter))
+                ] * timing.quarterly
                 columns.append(("period_end", column(alias, series.fiscal.end_date)))
             elif series.date:
                 columns.append(("date", column(alias, series.date)))
@@ -96,7 +120,9 @@ class Figures:
                 node.set("typed", False)
             if not isinstance(node, exp.Column):
                 return node
-            return operand(self._figure(Figure(self._subject.measures[node.name], figure.timing, money)))
+            return operand(
+                self._figure(Figure(self._subject.measures[node.name], figure.timing, money))
+            )
 
         if measure.only_if:
             self._require(parse_sql(measure.only_if).transform(part))
@@ -117,7 +143,10 @@ class Figures:
             self._require(end > 0)
             power = divided(calendar.number(1), calendar.number(change.years))
             ratio = exp.Pow(this=ratio, expression=power)
-        return exp.Mul(this=exp.Literal.number("100.0"), expression=exp.paren(exp.Sub(this=ratio, expression=calendar.number(1))))
+        return exp.Mul(
+            this=exp.Literal.number("100.0"),
+            expression=exp.paren(exp.Sub(this=ratio, expression=calendar.number(1))),
+        )
 
     def _stored(self, figure: Figure) -> exp.Expr:
         measure = figure.measure
@@ -151,7 +180,10 @@ class Figures:
         key = self._statement.labelled(item_table(series, self._pack), measure.item)
 
         def on(alias: str) -> list[exp.Expr]:
-            return [*self._scope.on(step, column(period, step.column), alias), column(alias, item_column).eq(key)]
+            return [
+                *self._scope.on(step, column(period, step.column), alias),
+                column(alias, item_column).eq(key),
+            ]
 
         hint = measure.name if measure.unit else "item"
         return self._scope.join((series, timing, measure.item), step.table, on, hint=hint)
@@ -169,12 +201,16 @@ class Figures:
         """The label of the row that the foreign key `link` of `alias` refers to."""
         step = step_along(link, link.rpartition(".")[0], self._pack.schema)
         joined = self._scope.join(
-            (alias, link), step.table, lambda new: self._scope.on(step, column(alias, step.column), new), optional=True
+            (alias, link),
+            step.table,
+            lambda new: self._scope.on(step, column(alias, step.column), new),
+            optional=True,
         )
         return column(joined, self._pack.references.references[step.table].label)
 
     def _path(self, series: Series) -> Path:
-        return path_to(series, self._pack.schema)
+        named = (variant for variant in self._statement.variants if variant == series)
+        return path_to(next(named, series), self._pack.schema)
 
     def _period(self, series: Series, timing: Timing) -> str:
         """The alias of the series' rows at `timing`."""
@@ -198,19 +234,36 @@ class Figures:
         fiscal = series.fiscal
         assert fiscal is not None
         year, quarter = column(alias, fiscal.year), column(alias, fiscal.quarter)
-        conditions = [self._statement.condition(fiscal.quarterly if timing.quarterly else fiscal.annual, alias)]
+        conditions = [
+            self._statement.condition(
+                fiscal.quarterly if timing.quarterly else fiscal.annual, alias
+            )
+        ]
         if timing.year_before:
             same_quarter = [quarter.eq(column(other, fiscal.quarter))] * timing.quarterly
-            return [*conditions, year.eq(exp.Sub(this=column(other, fiscal.year), expression=calendar.number(1))), *same_quarter]
+            return [
+                *conditions,
+                year.eq(exp.Sub(this=column(other, fiscal.year), expression=calendar.number(1))),
+                *same_quarter,
+            ]
         if timing.newest == 1:
             return [*conditions, self._statement.condition(fiscal.latest, alias)]
         if timing.newest:
-            newest = exp.Add(this=column(other, fiscal.year) * 4, expression=column(other, fiscal.quarter))
+            newest = exp.Add(
+                this=column(other, fiscal.year) * 4, expression=column(other, fiscal.quarter)
+            )
             since = exp.Sub(this=newest, expression=calendar.number(timing.newest))
-            return [*conditions, exp.GT(this=exp.Add(this=year * 4, expression=quarter), expression=since)]
+            return [
+                *conditions,
+                exp.GT(this=exp.Add(this=year * 4, expression=quarter), expression=since),
+            ]
         if timing.periods and timing.periods[0].unit == "quarter":
             return [*conditions, calendar.quarters_within(year, quarter, timing.periods)]
-        return [*conditions, calendar.years_within(year, timing.periods)] if timing.periods else conditions
+        return (
+            [*conditions, calendar.years_within(year, timing.periods)]
+            if timing.periods
+            else conditions
+        )
 
     def _dated(self, series: Series, timing: Moment | Days, alias: str) -> list[exp.Expr]:
         date = column(alias, series.date or "")
@@ -228,7 +281,11 @@ class Figures:
             return [date.eq(newest.subquery(copy=False))]
         if timing.periods:
             newest = newest.where(calendar.dates_within(any_date, timing.periods), copy=False)
-        parts = calendar.named_parts(calendar.part_of(any_date, "year"), calendar.part_of(any_date, "month"), timing.ends or "month")
+        parts = calendar.named_parts(
+            calendar.part_of(any_date, "year"),
+            calendar.part_of(any_date, "month"),
+            timing.ends or "month",
+        )
         return [date.isin(query=newest.group_by(*(part for _, part in parts), copy=False))]
 
 

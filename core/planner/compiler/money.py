@@ -23,8 +23,12 @@ def converted(
     if stored_in is not None:
         value = divided(value, _rate(stored_in, on_day, "rate", scope, optional))
     if isinstance(money, Row):
-        hint = f"{money.codes[0].lower()}_rate" if money.codes and money.codes[0].isalpha() else "rate"
-        value = exp.Mul(this=value, expression=_rate(scope.statement.key(money), on_day, hint, scope, optional))
+        hint = (
+            f"{money.codes[0].lower()}_rate" if money.codes and money.codes[0].isalpha() else "rate"
+        )
+        value = exp.Mul(
+            this=value, expression=_rate(scope.statement.key(money), on_day, hint, scope, optional)
+        )
     return value
 
 
@@ -36,7 +40,9 @@ def operand(value: exp.Expr) -> exp.Expr:
     return exp.paren(value, copy=False) if isinstance(value, exp.Binary) else value
 
 
-def _rate(currency: exp.Expr, on_day: exp.Expr, hint: str, scope: Scope, optional: bool) -> exp.Expr:
+def _rate(
+    currency: exp.Expr, on_day: exp.Expr, hint: str, scope: Scope, optional: bool
+) -> exp.Expr:
     currencies = scope.statement.dataset.pack.semantics.currencies
     assert currencies is not None
     rates = currencies.rates
@@ -54,5 +60,9 @@ def currency_suffix(money: Money, scope: Scope) -> str:
     currencies = dataset.pack.semantics.currencies
     if currencies is None or money == "original":
         return ""
-    row = money if isinstance(money, Row) else dataset.derived(read_catalog).labelled(currencies.table, currencies.default)
+    row = (
+        money
+        if isinstance(money, Row)
+        else dataset.derived(read_catalog).labelled(currencies.table, currencies.default)
+    )
     return f"_{row.codes[0].lower()}" if row and row.codes else ""

@@ -10,10 +10,11 @@ from sqlchord.core.answers import Key
 from sqlchord.core.artifacts import GroundedRow
 from sqlchord.core.dataset import Dataset
 from sqlchord.core.grounding.catalog import Row, read_catalog
+from sqlchord.core.packs.files import parse_sql
 from sqlchord.core.packs.paths import Path, Step, own_columns
+from sqlchord.core.packs.semantics import Series
 from sqlchord.core.sql.labels import named_rows, with_keys
 from sqlchord.core.sql.names import table_node
-from sqlchord.core.packs.files import parse_sql
 
 
 @dataclass
@@ -23,6 +24,8 @@ class Statement:
     dataset: Dataset
     # The entities' keys, in the order of the question's mentions.
     entities: Sequence[Key]
+    # Series to use in place of the pack's own.
+    variants: Sequence[Series] = ()
     # Every reference row whose key it holds, for the proof.
     rows: dict[tuple[str, Key], GroundedRow] = field(default_factory=dict)
     _aliases: Counter[str] = field(default_factory=Counter)
@@ -78,7 +81,9 @@ class Scope:
         """The alias of a join, made once for each `identity`. Any need for its rows makes it inner."""
         if identity not in self._joins:
             alias = self.statement.alias(hint or table)
-            self._joins[identity] = _Join(aliased(table, alias), exp.and_(*on(alias), copy=False), optional)
+            self._joins[identity] = _Join(
+                aliased(table, alias), exp.and_(*on(alias), copy=False), optional
+            )
         self._joins[identity].optional &= optional
         return self._joins[identity].table.alias_or_name
 
@@ -90,7 +95,9 @@ class Scope:
         if not path:
             return self.root
         link = self.link(path, optional)
-        return self.join(path, path[-1].table, lambda alias: self.on(path[-1], link, alias), optional, hint)
+        return self.join(
+            path, path[-1].table, lambda alias: self.on(path[-1], link, alias), optional, hint
+        )
 
     def link(self, path: Path, optional: bool = False) -> exp.Expr:
         """The column that the last step of `path` starts from."""

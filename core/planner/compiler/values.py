@@ -41,8 +41,10 @@ class Columns:
 
 
 class Values:
-    def __init__(self, scope: Scope) -> None:
+    def __init__(self, scope: Scope, counts_all: bool) -> None:
         self.scope = scope
+        # Beside a count, a sum must not drop the events that have no size.
+        self._counts_all = counts_all
         self.pack = scope.statement.dataset.pack
         self.event: Event | None = self.pack.semantics.events.get(scope.table)
 
@@ -75,7 +77,9 @@ class Values:
                 return self.scope.field(path, self.key_column(self.end_of(path)), optional)
             case Attribute(dimension):
                 path = self.attribute_path(value)
-                return self.scope.field(path, dimension.column or self.key_column(self.end_of(path)), optional)
+                return self.scope.field(
+                    path, dimension.column or self.key_column(self.end_of(path)), optional
+                )
             case Figure() | Change():
                 return self.figures.value(value)
             case Size():
@@ -86,12 +90,16 @@ class Values:
         """With `optional`, rows that lack the value are kept."""
         match value:
             case Identity(role):
-                return self._labelled(value, self.role_path(role), role.name if role else self.scope.table, optional)
+                return self._labelled(
+                    value, self.role_path(role), role.name if role else self.scope.table, optional
+                )
             case Attribute():
                 return self._attribute(value, optional)
             case Figure() | Change():
                 cell = self.figures.value(value)
-                return Columns([(self.figures.title(value), cell)], cell, self.figures.context(value))
+                return Columns(
+                    [(self.figures.title(value), cell)], cell, self.figures.context(value)
+                )
             case TimeKey():
                 return self._time(value)
             case Size():
@@ -128,7 +136,11 @@ class Values:
             year, month, day = (column(self.scope.root, part) for part in parts)
             return year, month, day
         date = self.event_date()
-        return calendar.part_of(date, "year"), calendar.part_of(date, "month"), calendar.part_of(date, "day")
+        return (
+            calendar.part_of(date, "year"),
+            calendar.part_of(date, "month"),
+            calendar.part_of(date, "day"),
+        )
 
     def event_date(self) -> exp.Expr:
         assert self.event is not None
@@ -148,13 +160,22 @@ class Values:
             return Columns(shown, year if key.unit == "year" else year * 100 + shown[-1][1])
         if self.event.date.column:
             return Columns([("date", self.event_date())], self.event_date())
-        return Columns([("year", year), ("month", month), ("day", day)], calendar.sortable(year, month, day))
+        return Columns(
+            [("year", year), ("month", month), ("day", day)], calendar.sortable(year, month, day)
+        )
 
     def _size(self, size: Size, optional: bool) -> exp.Expr:
         assert self.event and self.event.size
         spec, root = self.event.size, self.scope.root
         stored_in = column(root, spec.currency) if spec.currency else None
-        return converted(column(root, spec.column), stored_in, self.event_date(), size.money, self.scope, optional)
+        return converted(
+            column(root, spec.column),
+            stored_in,
+            self.event_date(),
+            size.money,
+            self.scope,
+            optional,
+        )
 
     def _size_columns(self, size: Size, optional: bool) -> Columns:
         assert self.event and self.event.size
@@ -171,19 +192,39 @@ class Values:
         of = aggregate.of
         if aggregate.function == "count":
             if of is None:
-                cell = exp.Count(this=exp.Star())
-                return Columns([("count", cell)], cell)
-            name = of.role.name if isinstance(of, Identity) and of.role else of.dimension.name if isinstance(of, Attribute) else "value"
-            cell = exp.Count(this=exp.Distinct(expressions=[self.key(of)]))
-            return Columns([(plural(name), cell)], cell)
+                rows = exp.Count(this=exp.Star())
+                return Columns([("count", rows)], rows)
+            name = (
+                of.role.name
+                if isinstance(of, Identity) and of.role
+                else of.dimension.name
+                if isinstance(of, Attribute)
+                else "value"
+            )
+            different = exp.Count(this=exp.Distinct(expressions=[self.key(of)]))
+            return Columns([(plural(name), different)], different)
         assert of is not None
         function, word = _FUNCTIONS[aggregate.function]
-        total = function(this=self.key(of))
+        cell = self.key(of, self._counts_all)
+        total = function(this=cell)
         if isinstance(of, Figure | Change):
             title, figure = self.figures.title(of), of.end if isinstance(of, Change) else of
-            date = self.figures.date(figure) if figure.measure.series or figure.measure.formula else None
-            span = [("first_date", exp.Min(this=date)), ("last_date", exp.Max(this=date.copy()))] if date else []
+            date = (
+                self.figures.date(figure)
+                if figure.measure.series or figure.measure.formula
+                else None
+            )
+            span = (
+                [("first_date", exp.Min(this=date)), ("last_date", exp.Max(this=date.copy()))]
+                if date
+                else []
+            )
         else:
-            title, span = self.columns(of, optional=False).shown[0][0], []
+            title, span = self.columns(of, self._counts_all).shown[0][0], []
         # How many figures went into it, so that a gap in the data shows.
-        return Columns([(f"{word}_{title}", total)], total, [*span, ("figures", exp.Count(this=exp.Star()))])
+        figures = exp.Count(this=cell.copy() if self._counts_all else exp.Star())
+        return Columns(
+            [(f"{word}_{title.removeprefix('total_')}", total)],
+            total,
+            [*span, ("figures", figures)],
+        )
