@@ -108,7 +108,9 @@ class Client:
 
         With `role`, a question asked under any other role, or none, is not found.
         """
-        fail_overdue(self._runtime)
+        # An auditor's account may be able to read and no more.
+        with suppress(UnavailableError):
+            fail_overdue(self._runtime)
         entry = self._runtime.store.entry(question_id) if question_id.isalnum() else None
         if entry is None or role not in (None, entry.job.question.role):
             under = "" if role is None else f" under the role {role}"

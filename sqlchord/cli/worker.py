@@ -64,6 +64,9 @@ def refresh(
     from sqlchord.core.grounding.name_index import refresh_names
     from sqlchord.core.settings import load_settings
 
-    opened = open_dataset(load_settings(settings, dataset=dataset, database_url=database))
-    refresh_names(opened)
+    loaded = load_settings(settings, dataset=dataset, database_url=database)
+    opened = open_dataset(loaded)
+    # A role has an index of its own, without the entities that it may not see.
+    for role in (None, *opened.pack.policy.roles):
+        refresh_names(open_dataset(loaded, role=role))
     tell(f"the names of {opened.pack.name}, from {opened.warehouse.address}", "Indexed", "green")

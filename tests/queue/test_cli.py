@@ -1,4 +1,6 @@
 import json
+import sqlite3
+from contextlib import closing
 
 import pytest
 
@@ -141,3 +143,17 @@ def test_a_pin_settles_a_clarification(on_demo, cli):
     assert [answer["status"] for answer in pinned] == ["answered"] * 2
     assert pinned[0]["rows"] != pinned[1]["rows"]
     assert "invented" in str(pinned[0]["readings"])
+
+
+def test_refresh_finds_a_name_that_was_added_for_every_role(shop, cli, tmp_path):
+    (shop / "references.yaml").write_text("entities:\n  fruit: {key: fruit_id, label: name}")
+
+    def linked(*role):
+        asked = cli("ask", "price of Zorblat", "--json", "--trace", *role)
+        return [link["id"] for link in json.loads(asked.stdout)["trace"]["entities"]["links"]]
+
+    assert linked() == linked("--role", "clerk") == []
+    with closing(sqlite3.connect(tmp_path / "shop.sqlite")) as database, database:
+        database.execute("INSERT INTO fruit VALUES (44, 'Zorblat', 7)")
+    assert cli("refresh").exit_code == 0
+    assert linked() == linked("--role", "clerk") == [44]

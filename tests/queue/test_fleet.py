@@ -142,10 +142,18 @@ def test_show_needs_no_redis(fleet, north, cli, monkeypatch):
     assert FOR_THE_MODEL in str(shown["trace"]["generation"]["calls"][0]["messages"])
 
 
-def test_a_worker_stops_cleanly_on_sigterm(fleet):
+# The last on this fleet, which it leaves at odds.
+def test_workers_with_different_databases_give_no_rows(fleet, outsider, tmp_path):
     fleet.workers[FIRST_HALF].terminate()
     assert fleet.workers[FIRST_HALF].wait(60) == 0
     assert PASSWORD not in fleet.log(FIRST_HALF)
+    other = write_database(tmp_path / "other.sqlite")
+    fleet.environment["SQLCHORD_DATASETS__NORTH__DATABASE_URL"] = other
+    fleet.start(FIRST_HALF)
+    with Client(outsider) as client:
+        answer = client.ask(CHEAPEST)
+    assert (answer.status, answer.rows) == ("failed", [])
+    assert "different databases" in answer.message
 
 
 def queues(fleet, stage):
