@@ -118,10 +118,10 @@ def report_time(cases: list[Case], dataset: Dataset) -> None:
     )
 
 
-def planned_cases(shared: Path, dataset: Dataset) -> list[Case]:
+def planned_cases(records: list[dict[str, Any]], dataset: Dataset) -> list[Case]:
     """The planner's SQL and grounding, for each question that it answers."""
     cases = []
-    for record in warehouse_records(shared, dataset.pack.name):
+    for record in records:
         question = question_of(record, dataset)
         lookup = look_up(question, cut_question(question, dataset), dataset, None)
         linked = Linked(
@@ -187,7 +187,8 @@ def main() -> None:
         for name in WAREHOUSES:
             if database := getattr(args, name):
                 dataset = open_real(name, database, Path(folder))
-                gold, planned = gold_cases(args.shared, name), planned_cases(args.shared, dataset)
+                gold = gold_cases(args.shared, name)
+                planned = planned_cases(warehouse_records(args.shared, name), dataset)
                 report_right(f"{name}, planner", planned, dataset, args.show)
                 report_right(f"{name}, gold", gold, dataset, args.show)
                 report_mutants(gold, dataset, args.seeds, args.show)

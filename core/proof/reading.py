@@ -198,16 +198,14 @@ class _Select(ExpressionReader):
             # Such a join adds at most one row to each row before it.
             block.at_most_one.update(block.sources[sources:])
         # Which sources an outer join may fill with NULLs, and which conditions are theirs.
-        sides: dict[str, tuple[list[Source], slice]] = {
-            "LEFT": (block.sources[sources:], slice(conditions, None)),
-            "RIGHT": (block.sources[:sources], slice(conditions)),
-            "FULL": (block.sources, slice(0)),
-        }
-        optional, inside = sides.get(side, ([], slice(0)))
-        block.conditions[inside] = [
-            Condition(term, before or frozenset(optional))
-            for term, before in block.conditions[inside]
-        ]
+        optional, theirs = {
+            "LEFT": (block.sources[sources:], range(conditions, len(block.conditions))),
+            "RIGHT": (block.sources[:sources], range(conditions)),
+            "FULL": (block.sources, range(0)),
+        }.get(side, ([], range(0)))
+        for at in theirs:
+            own = block.conditions[at]
+            block.conditions[at] = Condition(own.term, own.optional or frozenset(optional))
         block.conditions += (Condition(term, frozenset(optional)) for term in terms)
 
     def _item(self, node: exp.Expr) -> Columns:
