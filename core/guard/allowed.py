@@ -162,6 +162,8 @@ _IS_SOUND: dict[type[exp.Expr], Callable[[Any], bool]] = {
 def _refusal(node: exp.Expr) -> RefusalError:
     if type(node) in _WRITES:
         return not_a_read(_WRITES[type(node)])
+    if isinstance(node, exp.HexString):
+        return RefusalError("constructs", "engines read hex literals differently. Use a decimal.")
     if isinstance(node, exp.Placeholder):
         return RefusalError("constructs", f"{excerpt(node)} has no value. Write the value itself.")
     if isinstance(node, (*_BY_POSITION, exp.Parameter, exp.Star)):

@@ -13,6 +13,7 @@ from sqlchord.core.errors import QueryError
 from sqlchord.core.guard.check import check_query
 from sqlchord.core.guard.parse import too_deep
 from sqlchord.core.guard.text import check_text
+from sqlchord.core.sql.clauses import supply_clauses
 from sqlchord.core.warehouse.rows import Rows
 
 
@@ -35,6 +36,7 @@ def run_guarded(
     filtered = sorted(filter(dataset.permitted.hides_rows, tables))
     try:
         tree = confine(resolved, dataset.permitted)
+        supply_clauses(tree, warehouse.dialect)
         check_text(tree, warehouse.dialect, warehouse.render)
         seconds = dataset.pack.policy.timeout_seconds
         result = (_run_filtered if filtered else _run)(tree, dataset, seconds, tag)

@@ -206,11 +206,6 @@ class _Resolver:
             if is_name and (field := named(fields, key.name)):
                 require_permitted([field])
                 key.set("this", field.identifier())
-                # Where DISTINCT ON is rewritten as a window, the name moves out of this clause.
-                distinct = order.parent and order.parent.args.get("distinct")
-                self.binder.doubts_all |= isinstance(distinct, exp.Distinct) and bool(
-                    distinct.args.get("on")
-                )
             else:
                 self._expression(term, place, clause)
 

@@ -93,3 +93,35 @@ def test_a_query_that_needs_no_rewrite_runs_as_it_was_written(library_pack, libr
     result = run_guarded(f"{sql} -- a comment", dataset, tag="test")
 
     assert (result.sql, result.readings) == (sql, [])
+
+
+LATEST = "row_number() OVER (PARTITION BY x % 3 ORDER BY x DESC)"
+
+
+@pytest.mark.parametrize("engine", ["sqlite", "postgres", "duckdb"])
+@pytest.mark.parametrize(
+    ("sql", "rows"),
+    [
+        (f"SELECT x FROM n QUALIFY {LATEST} = 1 ORDER BY x", [[97], [98], [99]]),
+        (f"SELECT x, {LATEST} AS r FROM n QUALIFY r = 2 ORDER BY -x LIMIT 1", [[96, 2]]),
+        (f"SELECT DISTINCT x % 1, 7 FROM n QUALIFY {LATEST} = 1 ORDER BY x % 1", [[0, 7]]),
+        (
+            "SELECT DISTINCT ON (x % 3) x, x FROM n ORDER BY x % 3, 1 DESC LIMIT 2",
+            [[99, 99], [97, 97]],
+        ),
+        ("SELECT DISTINCT ON (k) x % 2 AS k, x FROM n ORDER BY k, x DESC", [[0, 98], [1, 99]]),
+        ("SELECT x % 2, count(*) FROM n GROUP BY ALL ORDER BY 1", [[0, 49], [1, 50]]),
+        ("SELECT 0 UNION ALL (SELECT x FROM n ORDER BY x DESC LIMIT 1) ORDER BY 1", [[0], [99]]),
+    ],
+)
+def test_a_limit_comes_after_a_clause_that_the_engine_lacks(sql, rows, engine, clerk):
+    result = run_guarded(COUNT_TO.format(99) + sql, clerk(engine), tag="test", dialect="duckdb")
+
+    assert (result.rows, result.truncated) == (rows, False)
+
+
+def test_ties_are_never_dropped_in_silence(clerk):
+    sql = "SELECT name FROM member ORDER BY branch_id FETCH FIRST 1 ROW WITH TIES"
+
+    with pytest.raises(QueryError, match="WITH TIES"):
+        run_guarded(sql, clerk("sqlite"), tag="test", dialect="postgres")

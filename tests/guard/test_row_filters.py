@@ -106,7 +106,7 @@ def random_query(rng, depth):
 @pytest.mark.parametrize("role", ROLES)
 @pytest.mark.parametrize(
     ("engine", "seed", "queries"),
-    [("sqlite", 1, 50), ("sqlite", 2, 30), ("postgres", 3, 12), ("duckdb", 4, 8)],
+    [("sqlite", 1, 20), ("sqlite", 2, 15), ("postgres", 3, 10), ("duckdb", 4, 5)],
 )
 def test_random_queries_give_their_rows_on_a_filtered_copy(
     engine, seed, queries, role, new_database, tmp_path

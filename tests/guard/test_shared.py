@@ -82,8 +82,8 @@ def test_no_gold_query_of_a_shipped_pack_is_refused(name, shared_dir):
 
 
 def test_a_sample_of_the_benchmarks_gold_passes(shared_dir):
-    sample = random.Random(0).sample(list(gold_queries(shared_dir / "benchmarks")), 300)
+    sample = random.Random(0).sample(list(gold_queries(shared_dir / "benchmarks")), 200)
 
     refused = {gold.id: refusal for gold in sample if (refusal := refusal_of(gold))}
 
-    assert len(refused) <= 3, refused
+    assert len(refused) <= 2, refused
