@@ -130,7 +130,7 @@ class _Draft:
     def relate(self, row: _Row) -> None:
         table = self._table(row.table)
         if not table.columns:
-            raise _RowError(f"the table {table.name} has no columns. Add a row for each.")
+            raise _RowError(f"the table {table.name} has no columns. Add them, or mend its name.")
         if row.key:
             self._add_key(table, row)
         if row.references and row.column:

@@ -22,6 +22,8 @@ class Driver(ABC):
     # sqlglot's name for the dialect, which is also the name of the extra that installs it.
     dialect: ClassVar[str]
     has_read_only_session: ClassVar[bool] = True
+    # Matches a failure to connect that another try would not mend. Repeats can lock an account.
+    wrong_settings: ClassVar[str]
     # Gives every column's table_schema, table_name, column_name and data_type.
     columns_sql: ClassVar[str] = (
         "SELECT table_schema, table_name, column_name, data_type FROM information_schema.columns"

@@ -18,6 +18,7 @@ _LOCKED_DOWN = {
 
 class DuckDb(Driver):
     dialect = "duckdb"
+    wrong_settings = "not a valid DuckDB database|Permission denied"
 
     def __init__(self, url: URL) -> None:
         super().__init__(url.set(drivername="duckdb", database=str(database_file(url))))

@@ -21,6 +21,9 @@ _CONNECTION_DEFAULTS = {
 
 class Postgres(Driver):
     dialect = "postgres"
+    wrong_settings = (
+        "authentication failed|no password|pg_hba|does not exist|permission denied|invalid"
+    )
     # information_schema leaves out materialized views.
     columns_sql = (
         "SELECT n.nspname AS table_schema, t.relname AS table_name, c.attname AS column_name, "
@@ -44,6 +47,10 @@ class Postgres(Driver):
 
     def cancel(self, session: Any) -> None:
         session.cancel_safe(timeout=5)
+
+    def is_outage(self, error: BaseException) -> bool:
+        # A failed connection, a conflict with recovery on a replica, or a shutdown.
+        return str(getattr(error, "sqlstate", "")).startswith(("08", "40", "57P"))
 
     def execute(self, connection: Connection, statement: Statement) -> CursorResult[Any]:
         settings = {

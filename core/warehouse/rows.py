@@ -61,7 +61,8 @@ def to_cell(value: object) -> Cell:
 
 
 def _exact(number: Decimal) -> Cell:
-    if not number.is_finite():
+    # Few JSON readers take a number beyond a double's range.
+    if not number.is_finite() or abs(number.adjusted()) > 300:
         return str(number)
     if number == number.to_integral_value():
         return int(number)

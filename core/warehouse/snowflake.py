@@ -27,6 +27,9 @@ _LOOPBACK = ("127.0.0.1", "::1", "localhost")
 class Snowflake(Driver):
     dialect = "snowflake"
     has_read_only_session = False
+    wrong_settings = (
+        "Incorrect username|JWT|private key|not authorized|not granted|locked|[Mm]issing"
+    )
     columns_sql = (
         "SELECT table_schema, table_name, column_name, "
         "IFF(data_type = 'NUMBER' AND numeric_scale = 0, 'BIGINT', data_type) AS data_type "
@@ -37,6 +40,8 @@ class Snowflake(Driver):
         super().__init__(url.set(drivername="snowflake"))
         if url.query.get("protocol", "https") != "https" and url.host not in _LOOPBACK:
             raise SettingsError("Only a stand-in on this machine may use http. Remove protocol.")
+        if not url.database and "connection_name" not in url.query:
+            raise SettingsError("The database URL names no database. End it in /database/schema.")
 
     def create_engine(self) -> Engine:
         # Otherwise each login probes the metadata addresses of the cloud providers.

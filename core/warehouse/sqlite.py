@@ -6,7 +6,6 @@ from typing import Any
 import sqlalchemy
 from sqlalchemy import URL, Engine, QueuePool
 
-from sqlchord.core.errors import SettingsError
 from sqlchord.core.warehouse.driver import Driver, database_file
 
 MAX_VALUE_BYTES = 100_000_000
@@ -30,6 +29,7 @@ _CATALOG_PRAGMAS = {
 
 class Sqlite(Driver):
     dialect = "sqlite"
+    wrong_settings = "not a database|unable to open|malformed"
     columns_sql = (
         "SELECT 'main' AS table_schema, t.name AS table_name, c.name AS column_name, "
         "c.type AS data_type FROM sqlite_master AS t, PRAGMA_TABLE_XINFO(t.name) AS c"
@@ -53,13 +53,8 @@ class Sqlite(Driver):
     def _connect(self) -> sqlite3.Connection:
         uri = f"{self._file.as_uri()}?mode=ro"
         session = sqlite3.connect(uri, uri=True, check_same_thread=False, isolation_level=None)
-        try:
-            session.execute("PRAGMA schema_version")
-        except sqlite3.DatabaseError as error:
-            session.close()
-            if error.sqlite_errorcode != sqlite3.SQLITE_NOTADB:
-                raise
-            raise SettingsError(f"{self._file} is not a SQLite database. Check the URL.") from None
+        # SQLite reads nothing until it is asked to, and a bad file is no fault of a query.
+        session.execute("PRAGMA schema_version")
         session.setlimit(sqlite3.SQLITE_LIMIT_LENGTH, MAX_VALUE_BYTES)
         # A read-only file still allows ATTACH, VACUUM INTO and temporary tables.
         session.set_authorizer(_allow_reading)

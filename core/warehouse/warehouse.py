@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from typing import Any, TypeVar
@@ -26,6 +27,9 @@ from sqlchord.core.warehouse.urls import address_of, parse_url, redact
 
 # For the queries that we build ourselves, such as the one that reads every entity's name.
 OWN_READ_SECONDS = 300
+
+# A driver would end the SQL at a NUL, and half a surrogate pair has no encoding.
+_UNSENDABLE = re.compile(r"[\x00\ud800-\udfff]")
 
 _DRIVERS: dict[str, Callable[[URL], Driver]] = {
     "sqlite": Sqlite,
@@ -104,10 +108,11 @@ class Warehouse:
         try:
             connection = self._engine().connect()
         except SQLAlchemyError as error:
-            raise UnavailableError(
-                f"Cannot connect to the warehouse at {self.address}: {self._cause(error)} "
-                "Check the database URL, and that the warehouse is up."
-            ) from None
+            cause = self._cause(error)
+            problem = f"Cannot connect to the warehouse at {self.address}: {cause}"
+            if re.search(self._driver.wrong_settings, cause):
+                raise SettingsError(f"{problem} Check the database URL and its account.") from None
+            raise UnavailableError(f"{problem} Check its address, and that it is up.") from None
         try:
             with connection:
                 yield connection
@@ -138,6 +143,10 @@ class Warehouse:
             return self._read_once(statement, reader)
 
     def _read_once(self, statement: Statement, reader: Reader[Result]) -> Result:
+        if _UNSENDABLE.search(statement.sql):
+            raise QueryError(
+                "The query has a NUL or a broken character, and cannot be sent. Remove it."
+            )
         with self.connect() as connection:
             session = connection.connection.dbapi_connection
             deadline = Deadline(statement.timeout_seconds, lambda: self._driver.cancel(session))

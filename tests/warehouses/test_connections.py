@@ -13,8 +13,9 @@ import pytest
 from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import padding, rsa
 from sqlalchemy import make_url
+from sqlglot import exp
 
-from sqlchord.core.errors import QueryError, SettingsError, SqlchordError, UnavailableError
+from sqlchord.core.errors import QueryError, SettingsError, UnavailableError
 from sqlchord.core.warehouse.warehouse import Warehouse
 from tests.servers import execute
 from tests.warehouses.conftest import run
@@ -38,7 +39,7 @@ def test_a_missing_file_is_named_and_not_created(tmp_path, engine):
 def test_a_file_of_another_kind_is_named_and_left_alone(tmp_path, engine):
     file = tmp_path / "notes.db"
     file.write_text("These are my notes.\n" * 500)
-    with pytest.raises(SqlchordError, match=r"notes\.db.* not a (valid DuckDB|SQLite) database"):
+    with pytest.raises(SettingsError, match=r"notes\.db.* not a (valid DuckDB )?database"):
         run(Warehouse(f"{engine}:///{file}"), "SELECT 1")
     assert file.read_text() == "These are my notes.\n" * 500
 
@@ -54,6 +55,7 @@ def test_a_file_of_another_kind_is_named_and_left_alone(tmp_path, engine):
         ("sqlite://", "names no file"),
         ("duckdb:///:memory:", "names no file"),
         ("snowflake://me:hunter2@account/sales?protocol=http", "may use http"),
+        ("snowflake://me:hunter2@127.0.0.1:1", "names no database"),
         ("snowflake://me@127.0.0.1:1/sales?private_key_file=hunter2", "is not a file"),
     ],
 )
@@ -90,7 +92,7 @@ def test_no_password_reaches_an_error_or_a_log(shop_url, engine, caplog):
     url = make_url(shop_url(engine))
     assert run(Warehouse(url.render_as_string(False)), COUNT).rows == [[10]]
     warehouse = Warehouse(url.set(password="hunter2/@%").render_as_string(False))
-    with pytest.raises(UnavailableError, match=r"Cannot connect.*password") as caught:
+    with pytest.raises(SettingsError, match=r"Cannot connect.*password") as caught:
         run(warehouse, COUNT)
     said = "".join([*traceback.format_exception(caught.value), caplog.text, warehouse.address])
     assert "hunter2" not in said
@@ -99,7 +101,7 @@ def test_no_password_reaches_an_error_or_a_log(shop_url, engine, caplog):
 
 def test_a_password_that_the_driver_repeats_is_masked(postgres_url):
     url = make_url(postgres_url).set(username="hunter2", password="hunter2")
-    with pytest.raises(UnavailableError, match=r'for user "\*\*\*"'):
+    with pytest.raises(SettingsError, match=r'for user "\*\*\*"'):
         run(Warehouse(url.render_as_string(False)), "SELECT 1")
 
 
@@ -126,6 +128,21 @@ def test_postgres_reconnects_after_losing_its_session(shop_url):
     [[first]] = run(warehouse, "SELECT pg_backend_pid()").rows
     execute(shop_url("postgres"), f"SELECT pg_terminate_backend({first}, 5000)")
     assert run(warehouse, "SELECT pg_backend_pid()").rows != [[first]]
+
+
+def test_a_conflict_on_a_replica_is_not_the_querys_fault(new_database):
+    body = "BEGIN RAISE 'conflict with recovery' USING ERRCODE = '40001'; END"
+    url = new_database(
+        "postgres", f"CREATE FUNCTION clash() RETURNS INT AS $${body}$$ LANGUAGE plpgsql"
+    )
+    with pytest.raises(UnavailableError, match="conflict with recovery"):
+        run(Warehouse(url), "SELECT clash()")
+
+
+@pytest.mark.parametrize("text", ["a\0b", "\ud800"], ids=["NUL", "surrogate"])
+def test_text_that_a_driver_cannot_take_is_an_error(shop_url, text):
+    with pytest.raises(QueryError, match="cannot be sent"):
+        Warehouse(shop_url("postgres")).stream(exp.select(exp.convert(text)))
 
 
 def test_postgres_shows_the_tag(shop_url):
@@ -200,7 +217,7 @@ def test_snowflake_gets_a_signed_login_and_tagged_timed_statements(shop_url, tmp
     assert sent["QUERY_TAG"] == "sqlchord question-7"
     assert int(sent["STATEMENT_TIMEOUT_IN_SECONDS"]) == 12
 
-    with pytest.raises(SqlchordError, match="private key") as caught:
+    with pytest.raises(SettingsError, match="private key") as caught:
         run(Warehouse(f"{url}&private_key_password=hunter3"), COUNT)
     said = str(caught.value) + caplog.text
     assert "hunter" not in said

@@ -2,6 +2,7 @@
 
 import json
 from concurrent.futures import ThreadPoolExecutor
+from decimal import Decimal
 
 import pytest
 from sqlglot import exp
@@ -122,6 +123,11 @@ def test_cells_are_strict_json_and_decimals_are_exact(shop_url, engine):
     selected = ", ".join(f"{sql} AS c{number}" for number, sql in enumerate(cells))
     result = run(Warehouse(shop_url(engine)), f"SELECT {selected} FROM sale WHERE id = 1")
     assert json.dumps(result.rows, allow_nan=False) == json.dumps([list(cells.values())])
+
+
+def test_a_decimal_beyond_any_double_stays_text(shop_url):
+    [[huge]] = run(Warehouse(shop_url("postgres")), "SELECT CAST('1e5000' AS NUMERIC)").rows
+    assert Decimal(huge) == Decimal("1e5000")
 
 
 def test_bytes_and_nested_values_become_text(shop_url):

@@ -133,6 +133,8 @@ def test_a_reserved_word_is_quoted(shop):
 def test_columns_are_named_as_the_query_wrote_them(shop):
     sql = 'SELECT "s"."id", units AS "Units Sold", views AS Seen FROM "sale" AS s ORDER BY seen'
     assert run(shop, sql).columns == ["id", "Units Sold", "Seen"]
+    rendered = run(shop, 'SELECT id AS "sale", note AS "note" FROM sale ORDER BY "sale"').sql
+    assert run(shop, rendered, shop.dialect).columns == ["sale", "note"]
     assert run(shop, "SELECT * FROM heavy_sale").columns == ["id"]
 
 

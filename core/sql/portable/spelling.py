@@ -29,7 +29,11 @@ def respell(
         else:
             spelling = folded if folded in known else min(known)
         is_plain = spelling == folded and spelling.isascii() and spelling.isidentifier()
-        if name.quoted or not is_plain or spelling.lower() in reserved:
+        needs_quotes = not is_plain or spelling.lower() in reserved
+        if name.arg_key == "alias" and spelling != name.name and not needs_quotes:
+            # The engine folds it to that spelling, and the SQL keeps the author's.
+            name.set("quoted", False)
+        elif name.quoted or needs_quotes:
             name.set("this", spelling)
             name.set("quoted", True)
 
