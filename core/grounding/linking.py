@@ -74,6 +74,14 @@ class Fit:
     @property
     def sure(self) -> bool:
         """Whether the words alone are evidence enough. If not, the asker must confirm."""
+        # A spelling that people use, like "starbux", is no slip for some obscure name.
+        if (
+            self.misspelt
+            and not self.known
+            and len(self.words.words) == 1
+            and commonness(self.words.key)
+        ):
+            return False
         if self.is_whole or (self.well_known and self.match.source != "former"):
             return True
         if len(self.words.words) > 1:

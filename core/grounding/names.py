@@ -11,7 +11,7 @@ _COMMON_FORMS = frozenset(
     "inc incorporated corp corporation co company cos companies ltd limited llc lp llp plc".split()
 )
 _LEGAL_FORMS = _COMMON_FORMS | frozenset(
-    "sa ag nv se ab asa as oyj spa gmbh kgaa bv pte pty sab cv na fsb ssb adr ads".split()
+    "sa ag nv se ab asa oyj spa gmbh kgaa bv pte pty sab cv na fsb ssb adr ads".split()
 )
 # Words that say how a business is organised, not which one it is.
 STRUCTURAL = frozenset("holding holdings hldgs group grp international intl com worldwide".split())

@@ -67,8 +67,10 @@ def read_amount(tokens: Sequence[Token], start: int) -> tuple[Amount, int] | Non
     at = start + is_negative
     has_dollar_sign = word(at) == "$"
     at += has_dollar_sign
-    if word(at) == "a" and _POWERS.get(word(at + 1)) and len(word(at + 1)) > 5:
-        value: Decimal | None = Decimal(1)
+    is_half = (word(at), word(at + 1)) == ("half", "a")
+    at += is_half
+    if word(at) == "a" and word(at + 1) in ("million", "billion", "trillion"):
+        value: Decimal | None = Decimal("0.5") if is_half else Decimal(1)
     else:
         value = number_of(tokens[at]) if word(at) else None
     if value is None:

@@ -228,7 +228,8 @@ class DateReader:
             yield period, end
             yield from ((replace(period, at_end=True), e) for e in self._after(end, _END_AFTER))
         for start in self._after(at, _END_BEFORE + " asof lasttradingdayof"):
-            yield from ((replace(p, at_end=True), end) for p, end in self._named(start))
+            named = [*self._named(start), *self._year(start, short=self._word(at) == "ye")]
+            yield from ((replace(period, at_end=True), end) for period, end in named)
         for start in self._after(
             at, "daybefore tradingdaybefore lasttradingdaybefore lastdaybefore"
         ):
@@ -294,7 +295,11 @@ class DateReader:
 
     def _counted(self, at: int) -> Readings:
         """A period that ends today, or just before."""
-        to_date: dict[Unit, str] = {"year": "ytd yeartodate", "quarter": "qtd", "month": "mtd"}
+        to_date: dict[Unit, str] = {
+            "year": "ytd yeartodate sofarthisyear thisyearsofar",
+            "quarter": "qtd",
+            "month": "mtd",
+        }
         for unit, phrases in to_date.items():
             for end in self._after(at, phrases):
                 yield replace(so_far(unit, self.today), unit=None), end

@@ -35,6 +35,7 @@ from sqlchord.core.language.tokens import ORDINARY, commonness
 
 _LONGEST_NAME = 12
 _LONGEST_DESCRIPTION = 10
+_RARE = 3.0
 # In lower case, a word this common is never a code: "fast" is not a ticker.
 _TOO_COMMON_FOR_A_CODE = 5.0
 _LEADS_TO_A_NAME = (Sense.DO, Sense.HAVE, Sense.BE, Sense.OF, Sense.FOR, Sense.BY, Sense.WHAT)
@@ -129,7 +130,7 @@ def _is_evident(name: Segment, known: Sequence[Segment], sentence: Sentence) -> 
         is_one_phrase = any(segment.covers(name) for segment in known)
         return is_capitalised and best.is_whole and not is_one_phrase
     if any(commonness(word) < ORDINARY for word in words.words) or words.form:
-        return True
+        return best.sure or is_capitalised or commonness(words.key) < _RARE
     if len(words.words) > 1:
         return best.sure and (best.well_known or is_capitalised or not _has_known(name, known))
     if best.is_letters:
@@ -164,7 +165,9 @@ def _is_a_name_here(name: Segment, around: Sequence[Segment], sentence: Sentence
         return is_listed or (is_alone and _heads_question(before, after, others))
     if isinstance(after and after.term, Head) and after and after.term.plural:
         return False
-    return is_listed or best.well_known or _has_a_name_slot(before, after)
+    is_beside_verb = any(s and isinstance(s.term, Action | Measured) for s in (before, after))
+    is_likely = best.is_whole or is_beside_verb or has_sense(after, Sense.POSSESSIVE, Sense.COMMA)
+    return is_listed or best.well_known or (is_likely and _has_a_name_slot(before, after))
 
 
 def _acts(before: Segment | None, after: Segment | None, meaning: Term) -> bool:
@@ -187,7 +190,9 @@ def _heads_question(before: Segment | None, after: Segment | None, others: list[
 
 
 def _has_a_name_slot(before: Segment | None, after: Segment | None) -> bool:
-    if has_sense(after, Sense.POSSESSIVE) or isinstance(after and after.term, Action | Measured):
+    if has_sense(after, Sense.POSSESSIVE) or isinstance(
+        after and after.term, Action | Measured | Topic
+    ):
         return True
     ends_phrase = after is None or has_sense(after, Sense.BREAK, Sense.COMMA, Sense.IN, Sense.FOR)
     follows_verb = isinstance(before and before.term, Action)
@@ -211,7 +216,8 @@ def _with_unknown_words(
         run, fits = next(
             ((run, fits) for run, fits in found if fits and fits[0].misspelt), (None, [])
         )
-        run = run or _absent_name(start, end, sentence)
+        has_slot = _has_a_name_slot(*beside(Segment(start, end, ()), segments))
+        run = run or _absent_name(start, end, sentence, has_slot)
         if run:
             name = sentence.segment(*run, [Naming(tuple(fits))])
             names = [*(other for other in names if not name.covers(other)), name]
@@ -240,12 +246,15 @@ def _runs_around(
     )
 
 
-def _absent_name(start: int, end: int, sentence: Sentence) -> tuple[int, int] | None:
+def _absent_name(
+    start: int, end: int, sentence: Sentence, has_slot: bool
+) -> tuple[int, int] | None:
     """The unread words with their capitalised neighbours, if they look like a name."""
     tokens = sentence.tokens
     if any(token.is_sign for token in tokens[start:end]):
         return None
-    is_rare = any(commonness(token.word) < ORDINARY for token in tokens[start:end])
+    is_rare = any(commonness(token.word) < _RARE for token in tokens[start:end])
+    has_name_ending = bool(name_of(tokens[start:end]).form)
     if tokens[start].text[0].isupper() and not sentence.text.istitle():
         while (
             start > 0
@@ -255,7 +264,10 @@ def _absent_name(start: int, end: int, sentence: Sentence) -> tuple[int, int] | 
             start -= 1
         while end < len(tokens) and tokens[end].text.istitle():
             end += 1
-    return (start, end) if is_rare or sentence.is_capitalised(start, end) else None
+    is_titled = sentence.is_capitalised(start, end) or (
+        start == 0 and tokens[0].text[0].isupper() and has_slot
+    )
+    return (start, end) if is_titled or (has_slot and (is_rare or has_name_ending)) else None
 
 
 def _with_longer_names(names: list[Segment], sentence: Sentence) -> list[Segment]:

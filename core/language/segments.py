@@ -63,6 +63,8 @@ class Sentence:
         self.text = question.text
         self.tokens = tokenize(question.text)
         self._vocabulary = dataset.derived(Vocabulary)
+        currencies = dataset.pack.semantics.currencies
+        self._currency_table = currencies and currencies.table
         self._dates = DateReader(
             self.tokens, question.as_of, dataset.pack.semantics.calendar.whole_units
         )
@@ -146,17 +148,22 @@ class Sentence:
             if dated := self._dates.read(start):
                 found.append((When((dated[0],)), dated[1]))
             if counted := read_amount(self.tokens, start):
-                found.append((Number(counted[0]), counted[1]))
+                found.append((Number(counted[0], self.tokens[start].joint == "-"), counted[1]))
             for term, end in found:
                 if not (splits_word(self.tokens, start) or splits_word(self.tokens, end)):
                     yield self.segment(start, end, [term])
+
+    def _is_word_stem(self, segment: Segment) -> bool:
+        """In lower case, "fin" and "ind" are shortened words. A currency's code never is."""
+        tables = {term.rows[0].table for term in segment.meanings if isinstance(term, Rows)}
+        return len(segment.term.words) > 2 and self._currency_table not in tables
 
     def _looks_like_code(self, segment: Segment) -> bool:
         words = segment.term.words
         return len(segment) == 1 and (
             self.is_shouted(segment.start, segment.end)
             or words.isdecimal()
-            or commonness(words.lower()) < _COMMON_WORD
+            or (commonness(words.lower()) < _COMMON_WORD and not self._is_word_stem(segment))
         )
 
 

@@ -31,6 +31,13 @@ class Unknown(Term):
 
 
 @dataclass(frozen=True)
+class Denied(Term):
+    """A pack's word for a row of a table that the role may not read."""
+
+    table: str
+
+
+@dataclass(frozen=True)
 class Word(Term):
     sense: Sense
 
@@ -38,6 +45,8 @@ class Word(Term):
 @dataclass(frozen=True)
 class Number(Term):
     amount: Amount
+    # A hyphen ties it to what comes before, as in "$5-10bn".
+    hyphened: bool = False
 
 
 @dataclass(frozen=True)

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from itertools import chain
 
 from sqlchord.core.dataset import Dataset
 from sqlchord.core.grounding.catalog import Catalog, Row, read_catalog
@@ -12,6 +13,7 @@ from sqlchord.core.language.terms import (
     Action,
     Aside,
     Cue,
+    Denied,
     Disclosed,
     Flag,
     Head,
@@ -47,6 +49,9 @@ class Vocabulary:
     def __init__(self, dataset: Dataset) -> None:
         self._pack = dataset.pack
         self._catalog = dataset.derived(read_catalog)
+        self._visible = dataset.schema.tables
+        # Plurals and singulars come after the words that the pack lists outright.
+        self._inflected: list[tuple[str, Term]] = []
         # By their words, with spaces between. A phrase's first meaning is tried first.
         self.phrases: dict[str, list[Term]] = defaultdict(list)
         # Codes and text values look like other words, so they are read only in context.
@@ -66,6 +71,11 @@ class Vocabulary:
             self._add([(dimension.cues, Cue((dimension,)))])
         self._add_rows()
         self._add(self._other_entries())
+        for phrase, term in self._inflected:
+            _merge(self.phrases[phrase], term)
+        for subject in semantics.subjects.values():
+            for series in subject.series.values():
+                self._add(_undeclared_items(series, self._catalog, self._pack))
         self.unspaced = {key.replace(" ", ""): key for key in reversed(self.phrases)}
 
     def meanings(self, tokens: Sequence[Token]) -> list[Term]:
@@ -99,7 +109,7 @@ class Vocabulary:
             not isinstance(term, Measured) and commonness(last) < _TOO_COMMON_FOR_A_SINGULAR
         )
         if is_plural or has_singular:
-            _merge(self.phrases[stem + last], replace(term, plural=is_plural))
+            self._inflected.append((stem + last, replace(term, plural=is_plural)))
 
     def _subject_entries(self, subject: Subject) -> Iterator[Entry]:
         yield subject.words, Head(subject)
@@ -133,6 +143,9 @@ class Vocabulary:
     def _add_table(self, table: str, only: list[str]) -> None:
         rows = [row for row in self._catalog.rows.get(table, []) if not only or row.label in only]
         reference = self._pack.references.references[table]
+        if table not in self._visible:
+            words = [*reference.synonyms.values(), *(named.names for named in reference.sets)]
+            self._add([([*reference.synonyms, *chain(*words)], Denied(table))], inflect=True)
         for named in reference.sets:
             members = (self._catalog.labelled(table, label) for label in named.rows)
             if found := tuple(filter(None, members)):
@@ -165,8 +178,6 @@ class Vocabulary:
         for subject in semantics.subjects.values():
             for measure in subject.measures.values():
                 yield [*measure.verbs, *measure.rises, *measure.falls], Aside()
-            for series in subject.series.values():
-                yield from _undeclared_items(series, self._catalog, self._pack)
 
 
 def phrase_of(tokens: Sequence[Token]) -> str:
@@ -246,6 +257,7 @@ def _event_words(event: Event) -> Iterator[Entry]:
     yield event.most, Superlative(Noun(event), descending=True)
     for kind in event.kinds.values():
         yield kind.most, Superlative(Noun(event, kind), descending=True)
+        yield kind.richest, Superlative(Noun(event, kind, sums=True), descending=True)
         yield from ((verb.words, Action(event, ((kind, verb),))) for verb in kind.verbs)
     if size := event.size:
         yield size.most, Superlative(SizeWord(event), descending=True)

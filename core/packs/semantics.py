@@ -213,8 +213,9 @@ class Kind(Concept):
     verbs: list[Verb] = []
     # Words for the size that fit this kind alone, such as "proceeds".
     size_words: list[str] = []
-    # Words for ranking its doers by how many they have.
+    # Words for ranking its doers by how many they have, and by the sum of their sizes.
     most: list[str] = []
+    richest: list[str] = []
     sized: bool = True
     # Whether one subject's sizes add up, as funding does and sale prices do not.
     accrues: bool = False

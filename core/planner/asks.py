@@ -65,7 +65,7 @@ class Asks:
 
     def __init__(self, terms: Sequence[Term], subject: Subject) -> None:
         self.subject = subject
-        self.terms = fold(terms, self._combination, _multiple, _latest_quarter)
+        self.terms = fold(terms, self._combination, _multiple, _higher_than_before, _latest_quarter)
         self.rest = dict(enumerate(self.terms))
         self.all: list[Ask] = []
         self._clause_of = _clauses(self.terms)
@@ -102,6 +102,32 @@ class Asks:
         match terms:
             case [Measured(a), Word(Sense.AS_SHARE_OF), Measured(b), *_]:
                 return [Measured(self._combined(a, "%", b))], 3
+            case [Measured(a), Word(Sense.MINUS), Measured(b), *_]:
+                return [Measured(self._combined(a, "-", b))], 3
+            case [
+                Measured() as left,
+                Word(Sense.BE),
+                Word(Sense.OVER | Sense.UNDER) as more,
+                Measured() as right,
+                *_,
+            ]:
+                return [left, more, right], 4
+            case [
+                Measured(a),
+                Word(Sense.OVER | Sense.UNDER as sense) as more,
+                Measured(b),
+                *_,
+            ] if more.words.lower() != "over":
+                return [Signed(self._combined(a, "-", b), positive=sense is Sense.OVER)], 3
+            case [
+                Measured(a),
+                Word(Sense.SLASH | Sense.TO),
+                Measured(b),
+                Word(Sense.RATIO),
+                Word(Sense.PERCENT),
+                *_,
+            ]:
+                return [Measured(self._combined(a, "%", b))], 5
             case [Measured(a), Word(Sense.SLASH | Sense.TO), Measured(b), *_]:
                 return [Measured(self._combined(a, "/", b))], 3
             case [Measured(a), Word(Sense.PLUS), Measured(b), *_]:
@@ -139,6 +165,7 @@ class Asks:
             "%": ("100.0 * {} / {}", "share_of", "percent"),
             "/": ("1.0 * {} / {}", "to", "ratio"),
             "+": ("{} + {}", "plus", left.unit),
+            "-": ("{} - {}", "less", left.unit),
         }
         formula, link, unit = forms[sign]
         return Measure(
@@ -146,8 +173,8 @@ class Asks:
             table=left.table,
             formula=formula.format(left.name, right.name),
             unit=unit,
-            scale=left.scale if sign == "+" else 1,
-            flow=sign == "+" and left.flow and right.flow,
+            scale=left.scale if unit == left.unit else 1,
+            flow=unit == left.unit and left.flow and right.flow,
             verbs=[verb for verb in left.verbs if sign != "+" or verb in right.verbs],
         )
 
@@ -205,7 +232,7 @@ class Asks:
             near = self.in_clause(at) or (
                 self.in_clause(at - 2) if at > 1 and says(self.terms[at - 1], Sense.BY) else []
             )
-            if len(near) != 1 or near[0].limits:
+            if len(near) != 1 or any(old == new for old, _ in near[0].limits for new, _ in limits):
                 raise UnreadError(term)
             near[0].limits += limits
             del self.rest[at]
@@ -266,6 +293,28 @@ def _multiple(terms: Sequence[Term]) -> Folded:
     operator: Operator = ">" if bound is Sense.OVER else ">="
     limit = Bound(((operator, Amount(Decimal(factors[sense]), "percent")),), words=word.words)
     return [Word(Sense.ROSE, words=word.words), limit], count
+
+
+def _higher_than_before(terms: Sequence[Term]) -> Folded:
+    """ "Higher in 2024 than in 2023" is a rise from one to the other."""
+    match [term for term in terms[:5] if not says(term, Sense.BE)]:
+        case [
+            When((later,)) as when,
+            Measured() as measure,
+            Word(Sense.OVER | Sense.UNDER as sense) as more,
+            When((earlier,)),
+            *_,
+        ]:
+            if (
+                later.start
+                and earlier.start
+                and earlier.start < later.start
+                and "than" in more.words
+            ):
+                move = Word(Sense.ROSE if sense is Sense.OVER else Sense.FELL, words=more.words)
+                both = replace(when, periods=(earlier, later), link=Sense.VERSUS)
+                return [measure, move, both], terms.index(more) + 2
+    return None
 
 
 def _latest_quarter(terms: Sequence[Term]) -> Folded:

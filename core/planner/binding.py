@@ -11,6 +11,7 @@ from sqlglot import exp
 from sqlchord.core.answers import Choice, Status
 from sqlchord.core.artifacts import Link, Verdict
 from sqlchord.core.dataset import Dataset
+from sqlchord.core.errors import RefusalError
 from sqlchord.core.grounding.catalog import permitted
 from sqlchord.core.grounding.linking import UNSURE
 from sqlchord.core.packs.measures import series_of
@@ -27,6 +28,7 @@ from sqlchord.core.planner.plan import (
     Identity,
     Named,
     Plan,
+    Value,
     parts_of,
 )
 from sqlchord.core.planner.unread import UnreadError
@@ -53,6 +55,14 @@ class Bound:
     def statement(self, dataset: Dataset) -> Statement:
         return Statement(dataset, [link.id for link in self.links], self.variants)
 
+    def may_read(self, value: Value, dataset: Dataset) -> bool:
+        query = compile_plan(Plan(self.plan.table, (value,)), self.statement(dataset))
+        try:
+            dataset.require_permitted(query)
+        except RefusalError:
+            return False
+        return True
+
     def has_rows(self, plan: Plan, dataset: Dataset) -> bool:
         """True too where the role may not look: the guard will say so of the answer's query."""
         return permitted(dataset, compile_sample(plan, self.statement(dataset))) != []
@@ -62,7 +72,11 @@ def bind(plans: Sequence[Plan], links: Sequence[Link], dataset: Dataset) -> Boun
     chosen = _choose(plans, links, dataset)
     if isinstance(chosen, Verdict):
         return chosen
-    return replace(chosen, variants=named_variants(chosen.plan, chosen.links, dataset))
+    plan = chosen.plan
+    if dataset.role:
+        denied = [value for value in plan.context if not chosen.may_read(value, dataset)]
+        plan = replace(plan, outputs=tuple(v for v in plan.outputs if v not in denied))
+    return Bound(plan, chosen.links, named_variants(plan, chosen.links, dataset))
 
 
 def _choose(plans: Sequence[Plan], links: Sequence[Link], dataset: Dataset) -> Bound | Verdict:

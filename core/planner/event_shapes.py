@@ -404,6 +404,9 @@ class _Shaper:
         if not found:
             return None
         (value, descending), focus = found.pop(), self._focus_term()
+        # In "companies whose last round was in 2007", the word describes; it does not rank.
+        if by_date and self.focus and focus and focus.plural and min(by_date) > (self.inquiry.focus_at or 0):
+            raise UnreadError(*by_date.values())
         limit, self.notes = (
             the_limit(limits, bool(focus and focus.plural)) if is_limited else (None, ())
         )
@@ -426,7 +429,8 @@ class _Shaper:
         by = next((p for p, t in enumerate(self.terms) if says(t, Sense.BY) and p in self.rest), -1)
         stated = [m for p, m in self.measures.items() if p > by] or list(self.measures.values())
         if isinstance(word, Superlative) and isinstance(word.by, Noun):
-            return stated[0] if stated else self._measure(at, Aggregate("count")), descending
+            implied = Aggregate("sum", self.size) if word.by.sums else Aggregate("count")
+            return stated[0] if stated else self._measure(at, implied), descending
         if stated and (self.focus or self.inquiry.groups):
             return stated[0], descending
         if stated:
@@ -570,9 +574,11 @@ class _Shaper:
                 else [Sized(True)]
             )
         ranking = ranking and replace(ranking, per=tuple(groups))
-        return self._plan(
+        plan = self._plan(
             [*groups, *context, *(v for v in asked if v != _DATE), _DATE, *sizes], ranking
         )
+        unasked = [*context[1:], *([] if self.wants_size else sizes)]
+        return replace(plan, context=tuple(value for value in unasked if value not in asked))
 
     def _is_telling(self, kind: str | None, path: list[str]) -> bool:
         """Whether a list of events shows a dimension unasked: their kind, or one of that kind's."""

@@ -85,7 +85,10 @@ def plan_events(terms: Sequence[Term], event: Event, schema: Schema) -> list[Pla
 def _require_event(terms: Sequence[Term]) -> None:
     """Declines words that fit an event's grammar but ask something else."""
     if not any(
-        isinstance(term, Action | Party | Superlative | Head) or is_noun(term) for term in terms
+        isinstance(term, Action | Party | Superlative | Head | Topic)
+        or is_noun(term)
+        or getattr(term, "kind", None)
+        for term in terms
     ):
         raise UnreadError(
             *(term for term in terms if isinstance(term, SizeWord)), reason="It names no event."
@@ -300,7 +303,8 @@ class _Reader:
     def _read_names(
         self, inquiry: Inquiry, names: Names, role: Role, casting: dict[Participant, Role]
     ) -> None:
-        if names.table != end_of(role, self.schema):
+        # "Acme / Zenith" may be the two sides of one event.
+        if names.table != end_of(role, self.schema) or names.link is Sense.SLASH:
             raise UnreadError(names)
         listed = next((r for each, r in casting.items() if each.at == self.focus_at), None)
         if names.link is Sense.BOTH:

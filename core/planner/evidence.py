@@ -64,7 +64,7 @@ def _named(plan: Plan) -> list[Named]:
 
 
 def _whose(named: Sequence[Named], labels: Sequence[str]) -> str:
-    return " or ".join(labels[at] for each in named for at in each.mentions)
+    return " or ".join(labels[at] for each in named for at in each.mentions).removesuffix(".")
 
 
 def _stored(plan: Plan, pack: Pack) -> list[Figure]:

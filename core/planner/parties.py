@@ -244,6 +244,8 @@ class Cast:
         follower, lead = self._noun_after(participant), self.term(participant.start - 1)
         if says(lead, Sense.BY):
             self.prepositions.add(participant.start - 1)
+        if participant.is_named and not any(isinstance(t, Action | Party | Superlative) or is_noun(t) for t in self.terms):
+            return [self.own]
         after = self.term(participant.end)
         # "The Acme deal" is the one that Acme was the subject of.
         if participant.is_named and len(playing) == 1 and self._is_one_event(after):

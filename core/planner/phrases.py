@@ -135,8 +135,14 @@ def read_phrases(terms: Sequence[Term], pack: Pack) -> list[Term]:
 
 def _filler(terms: Sequence[Term]) -> Folded:
     match terms:
-        case [Word(Sense.FILLER), *_] | [Word(Sense.ONLY)]:
+        case (
+            [Word(Sense.FILLER), *_]
+            | [Word(Sense.ONLY)]
+            | [Word(Sense.ONLY), Word(Sense.COMMA | Sense.BREAK), *_]
+        ):
             return [], 1
+        case [Word(Sense.AND), Word(Sense.BY | Sense.TO), Word(Sense.WHO) as who, *_]:
+            return [terms[0], who], 3
         case [Word(Sense.NEWEST | Sense.OLDEST as end), Noun() | Head(), Word(Sense.OLDEST), *_]:
             return [Word(Sense.NEWEST_FIRST if end is Sense.NEWEST else Sense.OLDEST_FIRST)], 3
     return None
@@ -145,6 +151,8 @@ def _filler(terms: Sequence[Term]) -> Folded:
 def _list(terms: Sequence[Term]) -> Folded:
     links = (Sense.AND, Sense.OR, Sense.VERSUS, Sense.COMMA)
     match terms:
+        case [Names() as first, Word(Sense.SLASH | Sense.PLUS), Names() as second, *_]:
+            link, count = Sense.SLASH, 3
         case [Word(Sense.BOTH), Names() | Rows() as first, Word(Sense.AND), second, *_]:
             joined = _joined(first, second, Sense.BOTH)
             return ([joined], 4) if joined else None
@@ -198,6 +206,16 @@ def _bound(terms: Sequence[Term]) -> Folded:
     match terms:
         case [Word(Sense.BETWEEN), Number(low), Word(Sense.AND), Number(high), *_]:
             return [_between(low, high)], 4
+        case [Bound((_, _)) as bound, Word(Sense.RANGE), *_] | [
+            Word(Sense.FROM),
+            Bound((_, _)) as bound,
+            *_,
+        ]:
+            return [bound], 2
+        case [Number(low), Word(Sense.TO), Number(high), *_] if high.unit != "plain":
+            return [_between(low, high)], 3
+        case [Number(low), Number(high) as second, *_] if second.hyphened and high.unit != "plain":
+            return [_between(low, high)], 2
         case [Word(sense), Number(amount), *_] if sense in _BEFORE:
             return [Bound(((_BEFORE[sense], amount),))], 2
         case [Number(amount), Word(sense), *_] if sense in _AFTER:
@@ -221,7 +239,8 @@ def _between(low: Amount, high: Amount) -> Bound:
         value *= 1000 ** (high.value.adjusted() // 3)
     if value >= high.value:
         raise UnreadError(reason="The ends of its range are out of order.")
-    return Bound(((">=", Amount(value, high.unit)), ("<=", high)))
+    unit = "dollars" if low.unit == "dollars" else high.unit
+    return Bound(((">=", Amount(value, unit)), ("<=", Amount(high.value, unit))))
 
 
 def _period_after_over(terms: Sequence[Term]) -> Folded:

@@ -207,6 +207,8 @@ class Plan:
     filters: tuple[Filter, ...] = ()
     ranking: Ranking | None = None
     distinct: bool = False
+    # Outputs that nobody asked for. They are dropped for a role that may not read them.
+    context: tuple[Value, ...] = ()
     # Choices made where the question was silent, to be said with the answer.
     notes: tuple[str, ...] = ()
 

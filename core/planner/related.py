@@ -135,6 +135,9 @@ class _Folder:
             return False
         if kinds.isdisjoint(earlier) or any(says(term, Sense.ALSO) for term in opening):
             return True
+        # "Companies that Acme bought had made acquisitions": a second predicate.
+        if says(clause[0], *_AUXILIARY) and any(isinstance(term, Action) for term in before[-2:]):
+            return True
         had_event = any(isinstance(t, Action) or is_noun(t) for t in before)
         ends_with_noun = any(isinstance(t, Head | Party) for t in before[-1:]) and any(
             map(is_noun, before)

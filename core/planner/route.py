@@ -5,10 +5,11 @@ from collections.abc import Sequence
 from sqlchord.core.answers import Reading, Status
 from sqlchord.core.artifacts import Generation, GroundedRow, Grounding, Link, Linked, Probe, Verdict
 from sqlchord.core.dataset import Dataset, UnknownLabelError
+from sqlchord.core.errors import RefusalError
 from sqlchord.core.language.cut import read_segments
 from sqlchord.core.language.english import Sense
 from sqlchord.core.language.segments import Segment, Sentence, has_sense
-from sqlchord.core.language.terms import Unknown
+from sqlchord.core.language.terms import Denied, Unknown
 from sqlchord.core.planner.binding import Bound, bind, left_out, uncovered
 from sqlchord.core.planner.compiler.query import compile_plan, compile_sample
 from sqlchord.core.planner.evidence import causes
@@ -27,6 +28,9 @@ def plan_question(linked: Linked, dataset: Dataset) -> Generation:
             Status.REFUSED,
             "This asks to change the warehouse, which is only ever read. Ask for rows.",
         )
+    for denied in (segment.term for segment in segments if isinstance(segment.term, Denied)):
+        reason = f'"{denied.words}" needs the table {denied.table}, which the role {dataset.role} may not read.'
+        return _ending(Status.REFUSED, str(RefusalError("deny_tables", reason)))
     by_words = {link.mention: link for link in linked.entities.links}
     links = [by_words[mention.text] for mention in mentions if mention.text in by_words]
     absent = [mention for mention in mentions if mention.text not in by_words]
@@ -35,7 +39,7 @@ def plan_question(linked: Linked, dataset: Dataset) -> Generation:
         if absent:
             names = " or ".join(f'{mention.table} named "{mention.text}"' for mention in absent)
             message = f"The warehouse holds no {names}. Check the spelling, or try its full or former name."
-            return _ending(Status.UNANSWERABLE, message)
+            return _ending(Status.UNANSWERABLE, _as_seen(message, dataset))
         bound = bind(plans, links, dataset)
         return (
             _generation(bound, dataset)
@@ -58,6 +62,13 @@ def _asks_to_write(segments: Sequence[Segment]) -> bool:
         None,
     )
     return has_sense(first, Sense.WRITE)
+
+
+def _as_seen(message: str, dataset: Dataset) -> str:
+    """A role cannot tell what is absent from what is hidden, so neither may its messages."""
+    if dataset.role and dataset.pack.policy.roles[dataset.role].row_filters:
+        return message.replace("The warehouse holds", f"The role {dataset.role} sees")
+    return message
 
 
 def _ending(status: Status, message: str, suggestions: Sequence[str] = ()) -> Generation:
@@ -114,7 +125,10 @@ def _generation(bound: Bound, dataset: Dataset) -> Generation:
         ),
         readings=readings,
         probes=[
-            Probe(sql=render(compile_sample(check, bound.statement(dataset))), cause=cause)
+            Probe(
+                sql=render(compile_sample(check, bound.statement(dataset))),
+                cause=_as_seen(cause, dataset),
+            )
             for check, cause in causes(plan, dataset.pack, bound.labels)
         ],
         empty_cause=_empty_cause(bound),

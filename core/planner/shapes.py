@@ -6,7 +6,7 @@ from typing import ClassVar
 
 from sqlchord.core.language.english import Sense
 from sqlchord.core.language.periods import Unit
-from sqlchord.core.language.terms import Term
+from sqlchord.core.language.terms import Signed, Term
 from sqlchord.core.packs.semantics import Measure, Subject
 from sqlchord.core.planner.asks import Ask
 from sqlchord.core.planner.phrases import Where
@@ -335,7 +335,8 @@ def _plan(
     ranking = None
     if order := request.order:
         _require_comparable(request, order.ask)
-        descending = order.descending != (order.ask.direction < 0)
+        is_loss = isinstance(order.ask.term, Signed) and not order.ask.term.positive
+        descending = order.descending != (order.ask.direction < 0 or is_loss)
         ranking = Ranking(values[order.ask], descending, order.limit, per if order.limit else ())
     return Plan(
         table=request.subject.table,

@@ -34,7 +34,7 @@ from sqlchord.core.planner.unread import UnreadError, require_read, says
 Sort = TypeVar("Sort", bound=Term)
 
 _HARMLESS = (
-    Sense.WHO, Sense.WHAT, Sense.HOW_MUCH, Sense.HOW_BIG, Sense.BE, Sense.DO, Sense.HAVE,
+    Sense.WHO, Sense.WHAT, Sense.HOW, Sense.HOW_MUCH, Sense.HOW_BIG, Sense.BE, Sense.DO, Sense.HAVE,
     Sense.WITH, Sense.THAT, Sense.OF, Sense.IN, Sense.FOR, Sense.BY, Sense.AND, Sense.BUT,
     Sense.ALSO, Sense.COMMA, Sense.BREAK, Sense.POSSESSIVE, Sense.COMPARE, Sense.NAME, Sense.NOW,
 )  # fmt: skip
@@ -227,6 +227,8 @@ class _Reader:
         free = [ask for ask in near or self.asks.all if not ask.limits]
         if len(free) == 1:
             return free[0]
+        if isinstance(noun, Signed) and says(word, Sense.LARGEST):
+            return self.asks.in_clause(at)[0]
         if not self.asks.all and word.words.lower() in ("top", "largest", "biggest", "smallest"):
             return self.asks.add(self.subject.size, word, at)
         if len(self.asks.all) == 1 and says(word, Sense.SORT, Sense.ASCENDING, Sense.DESCENDING):
@@ -373,6 +375,11 @@ class _Reader:
             for ask in near:
                 ask.newest = True
         whens = self._take(When)
+        for at, when in whens.items():
+            # "For each of the last 4 years".
+            if says(asks.rest.get(at - 1), Sense.PER) and (unit := when.periods[0].unit):
+                self.request.by_time = "quarter" if when.periods[0].newest_quarters else unit
+                del asks.rest[at - 1]
         for at, when in whens.items():
             for ask in asks.in_clause(at):
                 if ask.when or (ask.newest and when.periods[0].start):

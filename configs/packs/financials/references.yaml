@@ -17,7 +17,8 @@ references:
          income from operations]
       Total Cost of Revenue: [cost of revenue, cost of sales, cost of goods sold, COGS]
       R&D Expense:
-        [R&D, RnD, research and development, research and development expense, research spending]
+        [R&D, RnD, research and development, research and development expense, research spending,
+         research spend]
       Diluted EPS: [EPS, earnings per share, diluted earnings per share]
       Dividends per Share: [DPS, div per share, dividend/share, div/share, per share dividend]
       Dividends Paid: [dividends, divs, dividend payments, cash dividends, divs paid]
@@ -39,7 +40,7 @@ references:
       Diluted Weighted Average Shares:
         [diluted shares, diluted share count, share count, weighted average shares,
          diluted shares outstanding, weighted average diluted shares]
-      InventoryNet: [inventory]
+      InventoryNet: [inventory, inventories]
       ShareBasedCompensation:
         [SBC, stock based compensation, share based compensation, stock comp, stock based comp,
          stock compensation]

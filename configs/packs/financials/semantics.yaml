@@ -23,7 +23,7 @@ subjects:
         words: [state, province, home state]
         path: [company.state_id]
         cues: &headquarters
-          [based, headquartered, hq, hq'd, hqed, headquarters, located, head office]
+          [based, headquartered, hq, hq'd, hqed, headquarters, located, head office, hqs]
         elsewhere: country_id NOT IN (SELECT country_id FROM state)
       country:
         words: [country, home country]
@@ -142,7 +142,7 @@ subjects:
         positive: [profitable, made money, make money, made a profit, turned a profit]
         negative:
           [unprofitable, lose money, lost money, losing money, loses money, loss making,
-           money losing, in the red, net loss, posted a loss, reported a loss, made a loss]
+           money losing, in the red, net loss, loss, losses, net losses, posted a loss, reported a loss, made a loss]
         most: [most profitable]
       operating_income: {<<: *income, item: Operating Income, negative: [operating loss]}
       gross_profit: {<<: *income, item: Gross Profit}

@@ -52,12 +52,12 @@ events:
          worth, money, capital, dollar volume, dollar value, dollar amount]
       most: [priciest, most expensive, costliest]
       least: [cheapest, least expensive]
-      known: [disclosed, known, priced, we know]
+      known: [disclosed, disclose, known, priced, we know]
       unknown: [undisclosed, unknown, undisclosed terms, unpriced]
     fillers:
       [announced, announce, happened, happen, took place, take place, occurred, recorded, found,
        make, made, makes, done, activity]
-    most: [most active, busiest]
+    most: [most active, busiest, most prolific, most frequent]
 
     roles:
       company:
@@ -88,10 +88,10 @@ events:
     kinds:
       acquisition:
         row: Merger/Acquisition
-        words: [acquisition, takeover, m&a, merger, acq, purchase, mergers and acquisitions]
+        words: [acquisition, takeover, m&a, merger, acq, purchase, buyout, mergers and acquisitions]
         party: buyer
         doer: buyer
-        size_words: [price, price tag, purchase price, sale price, valued, valued at, cost]
+        size_words: [price, price tag, purchase price, sale price, exit value, exit price, valued, valued at, cost]
         most: [most acquisitive]
         role_words:
           company: [target, acquiree, acquisition target]
@@ -99,10 +99,11 @@ events:
           - words:
               [buy, buys, bought, buying, acquire, acquires, acquired, acquiring, purchased,
                take over, took over, taken over, takes over, picked up, pick up, snapped up,
-               snap up, scooped up, bought out, buy out, bought up, gobbled up]
+               snap up, scooped up, bought out, buy out, bought up, gobbled up,
+               agree to buy, agreed to buy, agree to acquire, agreed to acquire]
             subject: buyer
             object: company
-          - words: [pay, pays, paid, spend, spends, spent, spending, shell out, shelled out]
+          - words: [pay, pays, paid, outlay, spend, spends, spent, spending, shell out, shelled out]
             subject: buyer
             object: company
             money: true
@@ -117,6 +118,7 @@ events:
         party: investor
         doer: company
         accrues: true
+        richest: [best funded, most heavily funded, top funded]
         role_words:
           company: [portfolio, portfolio company, portfolio co, portfolio cos, portco]
         verbs:
@@ -137,14 +139,16 @@ events:
         role_words:
           company: [issuer]
         verbs:
-          - words: [go public, went public, gone public, going public, ipo'd, ipoed, floated, listed]
+          - words:
+              [go public, went public, gone public, going public, ipo'd, ipoed, floated, listed,
+               debuted]
             subject: company
           - words: [raise, raised]
             subject: company
             money: true
       bank_failure:
         row: Bank Failure (FDIC Receivership)
-        words: [bank failure, failure, bank closure, bank closing]
+        words: [bank failure, failure, fdic failure, bank closure, bank closing]
         party: assuming_bank
         doer: company
         sized: false

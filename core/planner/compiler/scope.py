@@ -69,6 +69,8 @@ class Scope:
         self.table = table
         self.root = statement.alias(table)
         self._joins: dict[Hashable, _Join] = {}
+        # Whether some path that it has followed gives several rows for one.
+        self.fans_out = False
 
     def join(
         self,
@@ -94,6 +96,7 @@ class Scope:
         """The alias of the table at the end of `path`."""
         if not path:
             return self.root
+        self.fans_out |= path[-1].many
         link = self.link(path, optional)
         return self.join(
             path, path[-1].table, lambda alias: self.on(path[-1], link, alias), optional, hint

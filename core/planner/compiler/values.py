@@ -188,11 +188,18 @@ class Values:
             columns.context.append(("currency", self.scope.field((step,), label, optional=True)))
         return columns
 
+    def _row(self) -> exp.Expr:
+        """What to count so that each event counts once, though it has several parties."""
+        if self.event and self.scope.fans_out:
+            key = column(self.scope.root, self.key_column(self.scope.table))
+            return exp.Distinct(expressions=[key])
+        return exp.Star()
+
     def _aggregate(self, aggregate: Aggregate) -> Columns:
         of = aggregate.of
         if aggregate.function == "count":
             if of is None:
-                rows = exp.Count(this=exp.Star())
+                rows = exp.Count(this=self._row())
                 return Columns([("count", rows)], rows)
             name = (
                 of.role.name
