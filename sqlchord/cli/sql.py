@@ -32,9 +32,7 @@ ACCEPTED = "accepted"
 
 
 def sql(
-    text: Annotated[
-        str | None, typer.Argument(metavar="[SQL]", help="One query, in quotes.")
-    ] = None,
+    text: Annotated[str | None, typer.Argument(metavar="SQL", help="One query, in quotes.")] = None,
     file: Annotated[
         Path | None,
         typer.Option(
