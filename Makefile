@@ -18,7 +18,7 @@ lint: .venv/installed-dev
 	rm -rf build
 	$(BIN)/python -m pip install --quiet --no-deps --no-compile --target build/site .
 	cd build/site && $(BIN)/mypy --config-file ../../pyproject.toml --cache-dir ../../.mypy_cache -p sqlchord
-	cd build/site && $(BIN)/lint-imports --config ../../pyproject.toml --no-cache
+	cd build/site && $(BIN)/lint-imports --no-cache ../../pyproject.toml
 
 format: .venv/installed-dev
 	$(BIN)/ruff check --fix-only .

@@ -128,7 +128,7 @@ def test_the_demo_needs_nothing_and_says_that_it_is_invented(on_demo, cli, monke
     monkeypatch.setenv("SQLCHORD_DATABASE_URL", "sqlite:///not-for-the-demo.sqlite")
     monkeypatch.setenv("SQLCHORD_BROKER_URL", "redis://127.0.0.1:1/0")
     ran = cli("demo")
-    assert ran.exit_code == 0
+    assert ran.exit_code == 0, ran.stderr
     assert "16 answered, 2 needs_clarification, 2 unanswerable" in ran.stdout
     assert "invented" in ran.stdout
 
