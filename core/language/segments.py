@@ -109,7 +109,8 @@ class Sentence:
 
     def in_context(self, segments: Sequence[Segment], firm: bool) -> list[Segment]:
         """`segments`, and the codes and text values whose neighbours show what they are."""
-        codes, pending = self._codes, [*self._values, *self._codes]
+        # Codes first: "NY" is the state, though a few rows give it as their city.
+        codes, pending = self._codes, [*self._codes, *self._values]
         chosen = list(segments)
         # A second round reads "NY" in "NY or in TX".
         for _ in range(2):
