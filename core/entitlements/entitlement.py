@@ -7,7 +7,7 @@ from sqlglot import exp
 
 from sqlchord.core.packs.files import PACK_DIALECT
 from sqlchord.core.packs.pack import Pack
-from sqlchord.core.packs.policy import Policy, Role, check_policy
+from sqlchord.core.packs.policy import Policy, Role
 from sqlchord.core.packs.schema import Schema, Table
 from sqlchord.core.sql.visible import Visible
 
@@ -26,7 +26,6 @@ class Entitlement:
 
     @classmethod
     def of(cls, pack: Pack, role: str | None) -> "Entitlement":
-        check_policy(pack.policy, pack.schema, pack.references, pack.folder / "policy.yaml")
         return cls(pack.schema, pack.policy, role)
 
 

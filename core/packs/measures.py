@@ -2,17 +2,16 @@
 
 from functools import lru_cache
 
-import sqlglot
 from sqlglot import exp
 
-from sqlchord.core.packs.files import PACK_DIALECT
+from sqlchord.core.packs.files import parse_sql
 from sqlchord.core.packs.semantics import Measure, Series, Subject
 
 
 @lru_cache(maxsize=1024)
 def operands(formula: str) -> tuple[str, ...]:
     """The names of the measures in a formula."""
-    tree = sqlglot.parse_one(formula, read=PACK_DIALECT)
+    tree = parse_sql(formula)
     return tuple(dict.fromkeys(column.name for column in tree.find_all(exp.Column, bfs=False)))
 
 

@@ -5,10 +5,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from sqlchord.configs.settings import SHIPPED_PACKS
-from sqlchord.core.errors import SettingsError
+from sqlchord.core.errors import PackError, SettingsError
 from sqlchord.core.packs.bank import Bank
+from sqlchord.core.packs.checks import Checks
 from sqlchord.core.packs.files import read_text, read_yaml
-from sqlchord.core.packs.policy import Policy
+from sqlchord.core.packs.policy import Policy, check_policy
 from sqlchord.core.packs.references import References
 from sqlchord.core.packs.schema import Schema
 from sqlchord.core.packs.schema_file import read_schema
@@ -34,7 +35,7 @@ class Pack:
 def load_pack(name_or_folder: str | Path) -> Pack:
     folder = find_pack(name_or_folder)
     rules = folder / "rules.md"
-    return Pack(
+    pack = Pack(
         name=folder.name,
         folder=folder,
         version=_digest(folder),
@@ -45,6 +46,20 @@ def load_pack(name_or_folder: str | Path) -> Pack:
         semantics=read_yaml(folder / "semantics.yaml", Semantics),
         policy=read_yaml(folder / "policy.yaml", Policy),
     )
+    _check(pack)
+    return pack
+
+
+def _check(pack: Pack) -> None:
+    checks = Checks(pack.schema, pack.references)
+    for file, faults in {
+        "references.yaml": checks.of_references(),
+        "semantics.yaml": checks.of_semantics(pack.semantics),
+        "bank.yaml": checks.of_bank(pack.bank, pack.semantics),
+    }.items():
+        if fault := next(faults, None):
+            raise PackError(pack.folder / file, *fault)
+    check_policy(pack.policy, pack.schema, pack.references, pack.folder / "policy.yaml")
 
 
 def shipped_packs() -> list[str]:
