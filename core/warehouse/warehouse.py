@@ -124,8 +124,7 @@ class Warehouse:
         self._engine().dispose()
 
     def _render_to_run(self, query: exp.Expr) -> str:
-        writes = not isinstance(query, exp.Query) or query.find(exp.Into, exp.DML, exp.DDL)
-        if writes and not self._driver.has_read_only_session:
+        if not self._driver.has_read_only_session and _may_write(query):
             raise QueryError(
                 "That statement may write, and the session is read-only. Send a query."
             )
@@ -189,6 +188,10 @@ class Warehouse:
         """The driver's own words, on one line."""
         said = redact(str(getattr(error, "orig", None) or error), self._driver.url)
         return " ".join(said.split()).rstrip(".") + "."
+
+
+def _may_write(statement: exp.Expr) -> bool:
+    return not isinstance(statement, exp.Query) or bool(statement.find(exp.Into, exp.DML, exp.DDL))
 
 
 def _driver_for(url: URL) -> Driver:
