@@ -37,14 +37,15 @@ class Channel(memory.Channel):
         return queue in self.waiting
 
     def _put(self, queue: str, message: Any, **_: object) -> None:
-        self._queue_for(queue).put((self._get_message_priority(message), next(_order), message))
+        priority = message["properties"].get("priority") or 0
+        self._queue_for(queue).put((priority, next(_order), message))
         _arrival.set()
 
     def _get(self, queue: str, timeout: float | None = None) -> Any:
         return self._queue_for(queue).get_nowait()[-1]
 
     def basic_ack(self, delivery_tag: str, multiple: bool = False) -> None:
-        super().basic_ack(delivery_tag, multiple)
+        super().basic_ack(delivery_tag, multiple)  # type: ignore[no-untyped-call]
         _arrival.set()
 
 

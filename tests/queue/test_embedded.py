@@ -13,6 +13,8 @@ import pytest
 from celery import signals
 
 from sqlchord import Client, Request, SqlchordError
+from sqlchord.broker.app import memory_app
+from sqlchord.broker.queues import BATCH_PRIORITY, INTERACTIVE_PRIORITY
 from sqlchord.core.errors import UnavailableError
 from sqlchord.core.warehouse.warehouse import Warehouse
 from tests.queue.fleet import eventually
@@ -159,6 +161,15 @@ def test_a_chord_counts_a_member_that_ends_before_the_other_is_sent(client):
         signals.before_task_publish.disconnect(wait_for_the_first)
         signals.task_postrun.disconnect(note_the_first)
     assert looked_up.is_set()
+
+
+def test_a_single_question_goes_before_a_batch_in_a_queue():
+    with memory_app().connection_for_write() as connection:
+        channel = connection.default_channel
+        for priority in (BATCH_PRIORITY, INTERACTIVE_PRIORITY):
+            connection.Producer().publish(priority, routing_key="unserved", priority=priority)
+        taken = [channel.basic_get("unserved", no_ack=True).decode() for _ in range(2)]
+    assert taken == [INTERACTIVE_PRIORITY, BATCH_PRIORITY]
 
 
 def test_a_batch_reads_no_further_ahead_than_its_window(shop, monkeypatch):
