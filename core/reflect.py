@@ -105,7 +105,7 @@ class _Reader:
         get_indexes = partial(inspector.get_multi_indexes, include_auto_indexes=True)
         indexes = of_each(get_indexes) if has_indexes else {}
         for name in names:
-            keys = [
+            keys: list[Sequence[str | None]] = [
                 *(key["column_names"] for key in unique_keys.get(name, [])),
                 *(index["column_names"] for index in indexes.get(name, []) if _is_key(index)),
             ]
