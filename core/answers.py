@@ -4,7 +4,7 @@ from datetime import date
 from enum import StrEnum
 from typing import Any, Literal
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, NonNegativeFloat, NonNegativeInt
 
 Key = int | str
 # A value as strict JSON holds it.
@@ -77,6 +77,13 @@ class Usage(Record):
     output_tokens: int = 0
     # None when calls were made and no price is set.
     cost: float | None = 0.0
+
+
+class Budget(Record):
+    """What a batch may spend on the model. `cost` is in the currency of the price settings."""
+
+    tokens: NonNegativeInt | None = None
+    cost: NonNegativeFloat | None = None
 
 
 class Answer(Record):

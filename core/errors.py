@@ -13,6 +13,18 @@ class InputError(SqlchordError):
     """A question, or a file of them, cannot be accepted."""
 
 
+class NotFoundError(InputError):
+    """No question or batch has that id."""
+
+
+class ConflictError(InputError):
+    """An id was given before, with another request."""
+
+
+class PendingError(SqlchordError):
+    """A question has no answer yet. It goes on, and can be waited for again."""
+
+
 class PackError(SqlchordError):
     """A pack's file is at fault."""
 
@@ -34,6 +46,14 @@ class QueryError(SqlchordError):
 
 class UnavailableError(SqlchordError):
     """An outside service cannot be reached. The same request may work later."""
+
+
+class BusyError(UnavailableError):
+    """The same request should be made again after `seconds`, and no sooner."""
+
+    def __init__(self, message: str, seconds: float) -> None:
+        super().__init__(message)
+        self.seconds = seconds
 
 
 class ModelError(SqlchordError):
