@@ -1,12 +1,11 @@
 """Settings of the chat model, the embedder and the vector store."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
 from pydantic import (
     Field,
     HttpUrl,
     JsonValue,
-    NonNegativeFloat,
     NonNegativeInt,
     PositiveFloat,
     PositiveInt,
@@ -15,6 +14,7 @@ from pydantic import (
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 ReplyFormat = Literal["json_schema", "json_object", "text"]
+Price = Annotated[float, Field(ge=0, allow_inf_nan=False)]
 
 
 class ModelSettings(BaseSettings):
@@ -31,7 +31,9 @@ class ModelSettings(BaseSettings):
     model_options: dict[str, JsonValue] = {}
     model_reply_format: ReplyFormat = "json_schema"
     model_timeout_seconds: PositiveFloat = 120
-    model_retries: NonNegativeInt = 2
+    # For all the workers of a fleet together.
+    requests_per_minute: PositiveInt | None = None
+    tokens_per_minute: PositiveInt | None = None
     reflections: NonNegativeInt = 1
     # For the schema, and again for the reference rows.
     prompt_characters: PositiveInt = 60_000
@@ -39,15 +41,16 @@ class ModelSettings(BaseSettings):
     schema_characters: PositiveInt = 16_000
 
     # For a million tokens, in any one currency.
-    price_input: NonNegativeFloat | None = None
-    price_output: NonNegativeFloat | None = None
-    price_cached_input: NonNegativeFloat | None = None
-    price_cache_write: NonNegativeFloat | None = None
+    price_input: Price | None = None
+    price_output: Price | None = None
+    price_cached_input: Price | None = None
+    price_cache_write: Price | None = None
 
     embedder: Literal["local", "openai", "lexical"] = "local"
     embedding_model: str | None = None
     embedding_base_url: HttpUrl | None = None
     embedding_api_key: SecretStr | None = None
+    embedding_retries: NonNegativeInt = 2
 
     weaviate_url: HttpUrl | None = None
     weaviate_grpc_url: HttpUrl | None = None

@@ -17,8 +17,12 @@ class ModelCall(Record):
     output_tokens: int = 0
     cached_tokens: int = 0
     cache_write_tokens: int = 0
+    # The endpoint reported no usage, so the tokens are worked out from the length of the text.
+    estimated: bool = False
     cost: float | None = None
     error: str | None = None
+    # Nothing was sent: this is the reply to that earlier question, whose record has the prompt.
+    reused_from: str | None = None
 
 
 class Artifact(Record):

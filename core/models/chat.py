@@ -3,23 +3,24 @@
 import re
 import time
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from functools import partial
+from typing import TYPE_CHECKING, Any, Protocol
 
 from sqlchord.configs.model_settings import ModelSettings, ReplyFormat
 from sqlchord.core.artifacts import ModelCall
-from sqlchord.core.errors import ModelError, SettingsError, UnavailableError
+from sqlchord.core.errors import ModelError, SettingsError
 from sqlchord.core.models.replies import AnyReply, Reply, ReplyError, without_thinking
 from sqlchord.core.models.settings import model_settings
+from sqlchord.core.models.tokens import cost_of, tokens_of
 
 if TYPE_CHECKING:
     from openai import APIStatusError
-    from openai.types import CompletionUsage
     from openai.types.chat import ChatCompletion
 
 Messages = list[dict[str, str]]
 
-# What a stage catches, so that its artifact keeps the calls made so far.
-MODEL_FAILURES = (ModelError, UnavailableError)
+# Added to the purpose of the call that asks again after an unusable reply.
+REPAIR = " repair"
 
 _PLAINER: dict[ReplyFormat, ReplyFormat] = {"json_schema": "json_object", "json_object": "text"}
 _ABOUT_FORMAT = re.compile(
@@ -34,8 +35,18 @@ def chat_model() -> "ChatModel | None":
     return ChatModel(settings.model, settings) if settings.model else None
 
 
+class Meter(Protocol):
+    """Stands between one question's stage and the endpoint."""
+
+    def reuse(self, purpose: str) -> ModelCall | None:
+        """The reply that the same question got before, if it may serve again."""
+
+    def pay(self, purpose: str, messages: Messages, send: Callable[[], ModelCall]) -> ModelCall:
+        """`send()`, if the limits allow it and it has not been paid for already."""
+
+
 class ChatModel:
-    def __init__(self, name: str, settings: ModelSettings) -> None:
+    def __init__(self, name: str, settings: ModelSettings, meter: Meter | None = None) -> None:
         # The SDK takes a second to import, which a run with no model never pays.
         from sqlchord.core.models.endpoint import endpoint
 
@@ -46,11 +57,10 @@ class ChatModel:
             )
         self.name = name
         self.settings = settings
+        self._meter = meter
+        # The SDK would sleep between its retries, and hold a worker's slot. The task retries.
         self._endpoint = endpoint(
-            settings.base_url,
-            settings.api_key,
-            settings.model_timeout_seconds,
-            settings.model_retries,
+            settings.base_url, settings.api_key, settings.model_timeout_seconds, retries=0
         )
 
     def ask(
@@ -61,8 +71,14 @@ class ChatModel:
         calls: list[ModelCall],
         read: Callable[[str], AnyReply] | None = None,
     ) -> AnyReply:
-        """A valid reply, with one chance to repair it. Each request is appended to `calls`."""
+        """A valid reply, with one chance to repair it. Each call is appended to `calls`.
+
+        `ModelError` is final. After `UnavailableError`, the same may be asked again later.
+        """
         read = read or shape.read
+        if self._meter and (earlier := self._meter.reuse(purpose)):
+            calls.append(earlier)
+            return read(without_thinking(earlier.reply))
         text = self._complete(purpose, messages, shape, calls)
         try:
             return read(text)
@@ -73,7 +89,7 @@ class ChatModel:
             {"role": "assistant", "content": text or "(nothing)"},
             {"role": "user", "content": complaint},
         ]
-        text = self._complete(f"{purpose} repair", messages, shape, calls)
+        text = self._complete(purpose + REPAIR, messages, shape, calls)
         try:
             return read(text)
         except ReplyError as error:
@@ -85,24 +101,29 @@ class ChatModel:
     def _complete(
         self, purpose: str, messages: Messages, shape: type[Reply], calls: list[ModelCall]
     ) -> str:
+        send = partial(self._call, purpose, messages, shape)
+        call = self._meter.pay(purpose, messages, send) if self._meter else send()
+        calls.append(call)
+        if call.error:
+            raise ModelError(call.error)
+        return without_thinking(call.reply)
+
+    def _call(self, purpose: str, messages: Messages, shape: type[Reply]) -> ModelCall:
         started = time.monotonic()
         record: dict[str, Any] = {"reply": "", "cost": 0.0}
         try:
             completion = self._request(messages, shape)
             choice = completion.choices[0]
-            record = {"reply": choice.message.content or "", **self._usage(completion.usage)}
+            reply = choice.message.content or ""
+            tokens = tokens_of(completion.usage, messages, reply)
+            record = {"reply": reply, "cost": cost_of(tokens, self.settings), **tokens._asdict()}
             _check_finished(choice.finish_reason, choice.message.refusal)
-        except MODEL_FAILURES as error:
+        except ModelError as error:
             record["error"] = str(error)
-            raise
-        finally:
-            seconds = round(time.monotonic() - started, 3)
-            calls.append(
-                ModelCall(
-                    purpose=purpose, model=self.name, messages=messages, seconds=seconds, **record
-                )
-            )
-        return without_thinking(record["reply"])
+        seconds = round(time.monotonic() - started, 3)
+        return ModelCall(
+            purpose=purpose, model=self.name, messages=messages, seconds=seconds, **record
+        )
 
     def _request(self, messages: Any, shape: type[Reply]) -> "ChatCompletion":
         import openai
@@ -132,18 +153,6 @@ class ChatModel:
                 _accepted_formats[server] = reply_format
                 return completion
 
-    def _usage(self, usage: "CompletionUsage | None") -> dict[str, Any]:
-        if usage is None:
-            return {}
-        details = usage.prompt_tokens_details
-        tokens = {
-            "input_tokens": usage.prompt_tokens or 0,
-            "output_tokens": usage.completion_tokens or 0,
-            "cached_tokens": (details and details.cached_tokens) or 0,
-            "cache_write_tokens": (details and details.cache_write_tokens) or 0,
-        }
-        return {**tokens, "cost": _cost(self.settings, **tokens)}
-
 
 def _format_option(reply_format: ReplyFormat, shape: type[Reply]) -> dict[str, Any]:
     if reply_format == "json_schema":
@@ -168,21 +177,3 @@ def _check_finished(finish_reason: str, refusal: str | None) -> None:
             "The model's reply was cut off at its token limit, which counts reasoning too. Raise "
             "the limit in SQLCHORD_MODEL_OPTIONS, or the server's context size."
         )
-
-
-def _cost(
-    prices: ModelSettings,
-    input_tokens: int,
-    output_tokens: int,
-    cached_tokens: int,
-    cache_write_tokens: int,
-) -> float | None:
-    if prices.price_input is None or prices.price_output is None:
-        return None
-    priced = [
-        (input_tokens - cached_tokens - cache_write_tokens, prices.price_input),
-        (cached_tokens, prices.price_cached_input),
-        (cache_write_tokens, prices.price_cache_write),
-        (output_tokens, prices.price_output),
-    ]
-    return sum(n * (prices.price_input if price is None else price) for n, price in priced) / 1e6

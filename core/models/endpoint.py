@@ -1,15 +1,23 @@
 """One OpenAI-compatible endpoint, and its failures in words that name a remedy."""
 
+import math
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from email.utils import parsedate_to_datetime
 from functools import cache
 
 import httpx2
 import openai
 from pydantic import HttpUrl, SecretStr
 
-from sqlchord.core.errors import ModelError, SqlchordError, UnavailableError
+from sqlchord.core.errors import BusyError, ModelError, SqlchordError, UnavailableError
 
 _NO_QUOTA = "insufficient_quota"
 _QUOTED_CHARACTERS = 300
+# An endpoint that keeps saying "0" must not be asked in a tight loop.
+_SHORTEST_WAIT_SECONDS = 0.25
+_LONGEST_WAIT_SECONDS = 7 * 24 * 3600
 
 
 class Endpoint:
@@ -44,6 +52,8 @@ class Endpoint:
         if _NO_QUOTA in (error.code, error.type):
             return ModelError(f"{where} says that the quota is used up. Add credit or raise it.")
         said = f"{where} answered HTTP {error.status_code} ({self._quote(error)})."
+        if error.status_code == 429 and (seconds := _told_wait(error.response.headers)):
+            return BusyError(f"{said} It asks for a wait of {math.ceil(seconds):,} s.", seconds)
         if error.status_code in (408, 409, 429) or error.status_code >= 500:
             return UnavailableError(f"{said} Try again later.")
         return ModelError(f"{said} Check the model's name, its options and the endpoint's URL.")
@@ -65,6 +75,20 @@ class Endpoint:
 def endpoint(url: HttpUrl, key: SecretStr | None, timeout: float, retries: int) -> Endpoint:
     """One pool of connections for each process."""
     return Endpoint(url, key, timeout, retries)
+
+
+def _told_wait(headers: httpx2.Headers) -> float | None:
+    """Retry-After is seconds or a date. OpenAI and Azure add milliseconds, which are finer."""
+    after = headers.get("retry-after", "")
+    readings: tuple[Callable[[], float], ...] = (
+        lambda: float(headers.get("retry-after-ms", "")) / 1000,
+        lambda: float(after),
+        lambda: parsedate_to_datetime(after).timestamp() - time.time(),
+    )
+    for read in readings:
+        with suppress(ValueError, OverflowError):
+            return max(_SHORTEST_WAIT_SECONDS, min(read(), _LONGEST_WAIT_SECONDS))
+    return None
 
 
 def _stop_without_quota(response: httpx2.Response) -> None:

@@ -17,10 +17,10 @@ from sqlchord.core.artifacts import (
     Verdict,
 )
 from sqlchord.core.dataset import Dataset
-from sqlchord.core.errors import QueryError, RefusalError
+from sqlchord.core.errors import ModelError, QueryError, RefusalError
 from sqlchord.core.grounding.funnel import read_funnels
 from sqlchord.core.guard.parse import parse_query
-from sqlchord.core.models.chat import MODEL_FAILURES, ChatModel
+from sqlchord.core.models.chat import ChatModel
 from sqlchord.core.models.write_sql import SqlReply, write_sql
 from sqlchord.core.planner.route import plan_question
 from sqlchord.core.stages.key_use import finds_data, uses_row, with_key
@@ -58,11 +58,19 @@ def _by_model(
     mistakes = [(attempt[0].sql or "", _fault(attempt, linked, dataset)) for attempt in failed]
     try:
         reply = write_sql(linked, mistakes, dataset, model, calls)
-    except MODEL_FAILURES as error:
+    except ModelError as error:
         generation = _ending(Status.FAILED, str(error)).model_copy(update={"failure": str(error)})
     else:
         generation = _from_reply(reply, linked, dataset)
-    return generation.model_copy(update={"calls": calls})
+    readings = [*generation.readings, *_reuse_readings(calls)]
+    return generation.model_copy(update={"calls": calls, "readings": readings})
+
+
+def _reuse_readings(calls: Iterable[ModelCall]) -> Iterator[Reading]:
+    for call in calls:
+        if call.reused_from:
+            meaning = f"the SQL written for question {call.reused_from}, proved and run again now"
+            yield Reading(kind="reused", meaning=meaning)
 
 
 def _ending(status: Status, message: str) -> Generation:

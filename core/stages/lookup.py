@@ -7,10 +7,10 @@ from itertools import chain
 from sqlchord.core.answers import Question
 from sqlchord.core.artifacts import Candidate, Lookup, ModelCall
 from sqlchord.core.dataset import Dataset
-from sqlchord.core.errors import UnavailableError
+from sqlchord.core.errors import ModelError, UnavailableError
 from sqlchord.core.grounding.funnel import MAX_CANDIDATES, Funnel, read_funnels
 from sqlchord.core.language.spans import Mention, Spans
-from sqlchord.core.models.chat import MODEL_FAILURES, ChatModel
+from sqlchord.core.models.chat import ChatModel
 from sqlchord.core.models.choose_rows import RowChoice, RowsReply, choose_rows
 from sqlchord.core.stages.topic import topic_of
 from sqlchord.core.vectors.search import without_search
@@ -44,7 +44,7 @@ def look_up(question: Question, spans: Spans, dataset: Dataset, model: ChatModel
     calls: list[ModelCall] = []
     try:
         reply = choose_rows(question, spans, shortlists, dataset, model, calls)
-    except MODEL_FAILURES as error:
+    except ModelError as error:
         return lookup.model_copy(update={"calls": calls, "failure": str(error)})
     return _with_choices(lookup, reply, dataset).model_copy(update={"calls": calls})
 

@@ -74,6 +74,7 @@ def make_answer(
 
 
 def usage_of(calls: Sequence[ModelCall]) -> Usage:
+    calls = [call for call in calls if not call.reused_from]
     costs = [call.cost for call in calls if call.cost is not None]
     return Usage(
         model_calls=len(calls),

@@ -7,8 +7,8 @@ import sqlglot
 from sqlchord.core.answers import Question
 from sqlchord.core.artifacts import Lookup, ModelCall, Retrieval, SchemaLinks
 from sqlchord.core.dataset import Dataset
-from sqlchord.core.errors import UnavailableError
-from sqlchord.core.models.chat import MODEL_FAILURES, ChatModel
+from sqlchord.core.errors import ModelError, UnavailableError
+from sqlchord.core.models.chat import ChatModel
 from sqlchord.core.models.link_columns import link_columns
 from sqlchord.core.models.settings import model_settings
 from sqlchord.core.schema_linking.describe import describe_schema
@@ -50,7 +50,7 @@ def link_schema(
     calls: list[ModelCall] = []
     try:
         sketch = link_columns(question, lookup, retrieval, links.tables, dataset, model, calls)
-    except MODEL_FAILURES as error:
+    except ModelError as error:
         return links.model_copy(update={"calls": calls, "failure": str(error)})
     # The model can bring back a table that pruning hid, but its omissions hide nothing.
     if not set(sketch.tables) <= set(links.tables):

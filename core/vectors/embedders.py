@@ -52,7 +52,7 @@ def embedder_for(settings: ModelSettings) -> Embedder:
         url,
         key or shared_key,
         settings.model_timeout_seconds,
-        settings.model_retries,
+        settings.embedding_retries,
     )
 
 

@@ -4,7 +4,7 @@ import socket
 
 import pytest
 
-from sqlchord.core.errors import ModelError, SettingsError, UnavailableError
+from sqlchord.core.errors import BusyError, ModelError, SettingsError, UnavailableError
 from sqlchord.core.models.chat import chat_model
 from sqlchord.core.models.choose_rows import RowsReply, TablesReply
 from sqlchord.core.models.link_columns import SchemaReply
@@ -103,17 +103,42 @@ def test_what_asking_again_cannot_mend_costs_one_request(model, reply, cause):
     assert "6789" not in str(raised.value)
 
 
-def test_a_passing_fault_is_retried_and_a_lasting_one_is_reported_without_the_key(model):
-    model.says(other=[error(429, "Slow down", AT_ONCE), GOOD])
-    assert tables() == ["fruit"]
-    model.says(other=error(503, f"Bad header: Bearer {model.KEY}", AT_ONCE))
-    with pytest.raises(UnavailableError, match=r"HTTP 503 \(Bad header: Bearer \*\*\*\)"):
+@pytest.mark.parametrize(("status", "headers"), [(503, AT_ONCE), (408, {}), (429, {})])
+def test_a_passing_fault_is_left_to_the_task_and_reported_without_the_key(model, status, headers):
+    model.says(other=error(status, f"Bad header: Bearer {model.KEY}", headers))
+    with pytest.raises(UnavailableError, match=r"Bad header: Bearer \*\*\*") as raised:
         tables()
-    assert len(model.requests) == 2 + 3
+    assert not isinstance(raised.value, BusyError)
+    assert len(model.requests) == 1
+
+
+@pytest.mark.parametrize(
+    ("headers", "seconds"),
+    [
+        ({"Retry-After": "20"}, 20),
+        ({"Retry-After": "2", "retry-after-ms": "1500"}, 1.5),
+        ({"Retry-After": "7.5", "retry-after-ms": "soon"}, 7.5),
+        ({"Retry-After": "0"}, 0.25),
+        ({"Retry-After": "nan"}, 0.25),
+        ({"Retry-After": "Wed, 21 Oct 2015 07:28:00 GMT"}, 0.25),
+        ({"Retry-After": "Wed, 21 Oct 2215 07:28:00 GMT"}, 7 * 24 * 3600),
+    ],
+)
+def test_a_429_says_how_long_to_wait(model, headers, seconds):
+    model.says(other=error(429, "Slow down", headers))
+    with pytest.raises(BusyError, match="Slow down") as raised:
+        tables()
+    assert (raised.value.seconds, len(model.requests)) == (seconds, 1)
+
+
+def test_tokens_that_are_not_reported_are_estimated_and_marked(model):
+    model.says(other=Response(200, completion(GOOD).body | {"usage": None}))
+    calls = []
+    tables(calls)
+    assert (calls[0].input_tokens, calls[0].output_tokens, calls[0].estimated) == (5, 7, True)
 
 
 def test_an_endpoint_that_is_down_or_silent_is_named(model, monkeypatch):
-    monkeypatch.setenv("SQLCHORD_MODEL_RETRIES", "0")
     with socket.socket() as closed:
         closed.bind(("127.0.0.1", 0))
         monkeypatch.setenv("OPENAI_BASE_URL", f"http://127.0.0.1:{closed.getsockname()[1]}/v1")
