@@ -1,5 +1,6 @@
 """The Celery app: the same queues and settings in memory and on Redis."""
 
+import math
 from typing import Any
 
 from celery import Celery
@@ -9,7 +10,7 @@ from redis.connection import parse_url
 
 from sqlchord.broker.memory import MemoryBackend
 from sqlchord.broker.queues import GLUE, QUEUES
-from sqlchord.broker.redis_backend import RedisBackend
+from sqlchord.broker.redis_backend import UNACKED_INDEX, RedisBackend
 from sqlchord.configs.settings import Settings
 from sqlchord.core.errors import SettingsError
 
@@ -57,9 +58,15 @@ def redis_app(url: str, settings: Settings) -> App:
     app = App(url, RedisBackend)
     app.conf.update(
         broker_transport_options={
-            # Redis hands a dead worker's task to another before the reaper starts it over.
-            "visibility_timeout": 0.8 * settings.stall_seconds,
-            "unacked_restore_interval": 2,
+            # A live worker renews its hold on its messages, so this can be short.
+            "visibility_timeout": settings.lease_seconds,
+            # Under the usual names, that timeout would also redeliver another app's messages.
+            "unacked_key": "sqlchord:unacked",
+            "unacked_index_key": UNACKED_INDEX,
+            "unacked_mutex_key": "sqlchord:unacked_mutex",
+            # A worker can die holding the lock under which messages are handed on.
+            "unacked_mutex_expire": math.ceil(settings.lease_seconds),
+            "unacked_restore_interval": min(2, settings.lease_seconds / 2),
             "unacked_restore_throttle": 1,
             "socket_connect_timeout": 5,
         },

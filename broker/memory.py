@@ -15,6 +15,8 @@ from celery.canvas import maybe_signature
 from celery.utils.functional import LRUCache
 from kombu.transport import memory, virtual
 
+from sqlchord.broker.queues import QUEUES
+
 # What falls out of memory is read from the audit store.
 KEPT_VALUES = 2_000
 # A failed question leaves its chord open, so the oldest must go some time.
@@ -75,6 +77,21 @@ class MemoryBackend(DisabledBackend):  # type: ignore[misc]
 
     def fetch(self, keys: Sequence[str]) -> list[str | None]:
         return [self._values.data.get(key) for key in keys]
+
+    def keep_part(self, key: str, part: str, value: str) -> None:
+        with self._lock:
+            self._values[key] = self.fetch_parts(key) | {part: value}
+
+    def fetch_parts(self, key: str) -> dict[str, str]:
+        return dict(self._values.data.get(key, {}))
+
+    def let_go(self, key: str, seconds: float) -> None:
+        with self._values.mutex:
+            self._values.data.pop(key, None)
+
+    def queue_depths(self) -> dict[str, int]:
+        waiting = Channel.waiting
+        return {queue: waiting[queue].qsize() if queue in waiting else 0 for queue in QUEUES}
 
     def ensure_chords_allowed(self) -> None:
         pass

@@ -10,6 +10,9 @@ QUEUES = (*STAGES, GLUE)
 INTERACTIVE_PRIORITY = 0
 BATCH_PRIORITY = 6
 
+# The header that says when a message was made.
+SENT_AT = "sqlchord_sent_at"
+
 
 def task_name(task: str) -> str:
     return f"sqlchord.{task}"

@@ -1,16 +1,30 @@
 """The result backend of a fleet."""
 
+import json
 import math
-from collections.abc import Iterator, Sequence
+import time
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
+from datetime import UTC, datetime
+from typing import Any
 
 from celery.backends import redis as celery_redis
 from kombu.exceptions import OperationalError
+from kombu.transport.redis import PRIORITY_STEPS, Channel
 from redis import RedisError
 
+from sqlchord.broker.queues import QUEUES, SENT_AT
 from sqlchord.core.errors import UnavailableError
 
 BROKER_ERRORS = (RedisError, OperationalError)
+# When each message that a worker holds was last known to be in live hands.
+UNACKED_INDEX = "sqlchord:unacked_index"
+# A queue is a list for each priority.
+_LISTS = {
+    f"{queue}{Channel.sep}{priority}" if priority else queue: queue
+    for queue in QUEUES
+    for priority in PRIORITY_STEPS
+}
 
 
 class RedisBackend(celery_redis.RedisBackend):  # type: ignore[misc]
@@ -21,6 +35,42 @@ class RedisBackend(celery_redis.RedisBackend):  # type: ignore[misc]
     def fetch(self, keys: Sequence[str]) -> list[str | None]:
         with reaching_redis():
             return [value and value.decode() for value in self.client.mget(keys)]
+
+    def keep_part(self, key: str, part: str, value: str) -> None:
+        with reaching_redis(), self.client.pipeline(transaction=False) as pipeline:
+            pipeline.hset(key, part, value).expire(key, self.expires).execute()
+
+    def fetch_parts(self, key: str) -> dict[str, str]:
+        with reaching_redis():
+            return {part.decode(): text.decode() for part, text in self.client.hgetall(key).items()}
+
+    def let_go(self, key: str, seconds: float) -> None:
+        with reaching_redis():
+            self.client.expire(key, math.ceil(seconds))
+
+    def queue_depths(self) -> dict[str, int]:
+        depths = dict.fromkeys(QUEUES, 0)
+        for queue, length in zip(_LISTS.values(), self._on_lists("LLEN"), strict=True):
+            depths[queue] += length
+        return depths
+
+    def oldest_message(self) -> datetime | None:
+        """When the message of ours that has waited longest was sent."""
+        firsts = (json.loads(message) for message in self._on_lists("LINDEX", -1) if message)
+        sent = [at for message in firsts if (at := message["headers"].get(SENT_AT))]
+        return datetime.fromtimestamp(min(sent), UTC) if sent else None
+
+    def keep_holding(self, delivery_tags: Collection[str]) -> None:
+        """Put off the redelivery of those among these messages that are still unacknowledged."""
+        with reaching_redis():
+            if delivery_tags:
+                self.client.zadd(UNACKED_INDEX, dict.fromkeys(delivery_tags, time.time()), xx=True)
+
+    def _on_lists(self, command: str, *arguments: object) -> list[Any]:
+        with reaching_redis(), self.client.pipeline(transaction=False) as pipeline:
+            for name in _LISTS:
+                pipeline.execute_command(command, name, *arguments)
+            return list(pipeline.execute())
 
     # Nothing waits on a task's result, and the subscriptions made for that are never dropped.
     def on_task_call(self, producer: object, task_id: str) -> None:

@@ -1,6 +1,6 @@
-"""What lives in the result backend: artifacts, answers, and which stages are being served."""
+"""What lives in the result backend: artifacts, answers, and the state of the queues."""
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import Protocol
 
 from sqlchord.core.answers import Answer
@@ -9,11 +9,17 @@ from sqlchord.core.audit.trace import STAGES
 
 # A worker that has not announced itself for this long is taken to be gone.
 PRESENCE_SECONDS = 10
+# How long a finished question stays, for a submitter that has another audit store to copy it.
+LINGER_SECONDS = 60
 
 
 class Backend(Protocol):
     def keep(self, key: str, value: str, seconds: float | None = None) -> None: ...
     def fetch(self, keys: Sequence[str]) -> list[str | None]: ...
+    def keep_part(self, key: str, part: str, value: str) -> None: ...
+    def fetch_parts(self, key: str) -> dict[str, str]: ...
+    def let_go(self, key: str, seconds: float) -> None: ...
+    def queue_depths(self) -> dict[str, int]: ...
 
 
 class Results:
@@ -23,20 +29,17 @@ class Results:
         self._backend = backend
 
     def keep_step(self, step: Step) -> None:
-        self._backend.keep(_step_key(step.slot), step.model_dump_json())
+        self._backend.keep_part(
+            _steps_key(step.question_id), part(step.slot), step.model_dump_json()
+        )
 
-    def step(self, slot: Slot) -> Step | None:
-        (found,) = self._backend.fetch([_step_key(slot)])
-        return Step.model_validate_json(found) if found else None
-
-    def attempts(self, question_id: str, pass_number: int, stage: str) -> Iterator[Step]:
-        attempt = 1
-        while step := self.step(Slot(question_id, pass_number, stage, attempt)):
-            yield step
-            attempt += 1
+    def steps(self, question_id: str) -> dict[str, str]:
+        """Each step as JSON, under the `part` of its slot."""
+        return self._backend.fetch_parts(_steps_key(question_id))
 
     def keep_answer(self, answer: Answer) -> None:
-        self._backend.keep(f"sqlchord:{answer.id}:answer", answer.to_json())
+        self._backend.keep(f"sqlchord:{answer.id}:answer", answer.to_json(), LINGER_SECONDS)
+        self._backend.let_go(_steps_key(answer.id), LINGER_SECONDS)
 
     def answers(self, question_ids: Collection[str]) -> list[Answer]:
         found = self._backend.fetch([f"sqlchord:{asked}:answer" for asked in question_ids])
@@ -50,6 +53,14 @@ class Results:
         workers = self._backend.fetch([f"sqlchord:served:{stage}" for stage in STAGES])
         return [stage for stage, worker in zip(STAGES, workers, strict=True) if not worker]
 
+    def queue_depths(self) -> dict[str, int]:
+        """The messages that no worker has taken yet."""
+        return self._backend.queue_depths()
 
-def _step_key(slot: Slot) -> str:
-    return "sqlchord:" + ":".join(map(str, slot))
+
+def part(slot: Slot) -> str:
+    return f"{slot.pass_number}:{slot.stage}:{slot.attempt}"
+
+
+def _steps_key(question_id: str) -> str:
+    return f"sqlchord:{question_id}:steps"

@@ -44,7 +44,16 @@ class Settings(BaseSettings):
     batch_window: PositiveInt = 32
     # A question with no final status after this long has failed.
     deadline_seconds: Seconds = 900
-    # A question that finishes no stage for this long is submitted again.
-    stall_seconds: Seconds = 150
+    # A question that shows no sign of life for this long is submitted again.
+    stall_seconds: Seconds = 120
     # How long a stage keeps trying a warehouse, model or store that is away.
-    outage_seconds: Seconds = 60
+    outage_seconds: Seconds = 120
+    # How long the model's replies to a question serve when it is repeated. 0: never.
+    cache_seconds: Annotated[float, Field(ge=0, le=366 * 24 * 3600)] = 3600
+    # A question fails once this many workers have died in one of its stages.
+    max_crashes: PositiveInt = 4
+
+    @property
+    def lease_seconds(self) -> float:
+        """How long a silent worker keeps its tasks. Others take them before a question stalls."""
+        return self.stall_seconds / 4

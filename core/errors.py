@@ -51,9 +51,11 @@ class UnavailableError(SqlchordError):
 class BusyError(UnavailableError):
     """The same request should be made again after `seconds`, and no sooner."""
 
-    def __init__(self, message: str, seconds: float) -> None:
+    def __init__(self, message: str, seconds: float, own_limit: bool = False) -> None:
         super().__init__(message)
         self.seconds = seconds
+        # Whether the wait is for a limit in our own settings, and so is sure to end.
+        self.own_limit = own_limit
 
 
 class ModelError(SqlchordError):

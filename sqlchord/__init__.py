@@ -4,16 +4,38 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from sqlchord.async_client import AsyncClient
     from sqlchord.client import Client
-    from sqlchord.core.answers import Answer, Request, Status
-    from sqlchord.core.errors import SqlchordError
+    from sqlchord.core.answers import Answer, Budget, Request, Status
+    from sqlchord.core.audit.records import Batch, Page
+    from sqlchord.core.errors import ConflictError, NotFoundError, PendingError, SqlchordError
 
-__all__ = ["Answer", "Client", "Request", "SqlchordError", "Status"]
+__all__ = [
+    "Answer",
+    "AsyncClient",
+    "Batch",
+    "Budget",
+    "Client",
+    "ConflictError",
+    "NotFoundError",
+    "Page",
+    "PendingError",
+    "Request",
+    "SqlchordError",
+    "Status",
+]
 
 # Loaded on first use, so that importing the package costs its host nothing.
 _MODULES = {
     "Answer": "sqlchord.core.answers",
+    "AsyncClient": "sqlchord.async_client",
+    "Batch": "sqlchord.core.audit.records",
+    "Budget": "sqlchord.core.answers",
     "Client": "sqlchord.client",
+    "ConflictError": "sqlchord.core.errors",
+    "NotFoundError": "sqlchord.core.errors",
+    "Page": "sqlchord.core.audit.records",
+    "PendingError": "sqlchord.core.errors",
     "Request": "sqlchord.core.answers",
     "SqlchordError": "sqlchord.core.errors",
     "Status": "sqlchord.core.answers",

@@ -1,25 +1,32 @@
 """Asking from Python. The same calls run embedded, or on a fleet when a broker is set."""
 
 import logging
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from datetime import date
+from itertools import takewhile
 from pathlib import Path
 from typing import Self
 
 from sqlchord.broker.app import redis_app
 from sqlchord.configs.settings import Settings
-from sqlchord.core.answers import Answer, Key, Request, RouteChoice
-from sqlchord.core.audit.records import Entry, Job
+from sqlchord.core.answers import Answer, Budget, Key, Request, RouteChoice
+from sqlchord.core.audit.batches import Header
+from sqlchord.core.audit.records import Batch, Entry, Page
 from sqlchord.core.audit.trace import trace_of
-from sqlchord.core.errors import InputError, UnavailableError
-from sqlchord.core.question_files import BadRecord, check_question
+from sqlchord.core.errors import InputError, NotFoundError, UnavailableError
+from sqlchord.core.question_files import check_question
 from sqlchord.core.settings import load_settings
-from sqlchord.tasks.dispatch import Dispatcher, no_worker
-from sqlchord.tasks.intake import Intake
+from sqlchord.tasks import steering, waiting
+from sqlchord.tasks.dispatch import Dispatcher
+from sqlchord.tasks.intake import ID, Intake, Records
 from sqlchord.tasks.reaper import fail_overdue
 from sqlchord.tasks.runtime import Runtime
+from sqlchord.tasks.waiting import Wait, blocking
 from sqlchord.workers.embedded import embedded_worker
+
+# Someone is waiting for `ask`, so it reports an outage sooner than a batch does.
+ASK_OUTAGE_SECONDS = 15
 
 logger = logging.getLogger("sqlchord")
 
@@ -64,6 +71,11 @@ class Client:
     def __exit__(self, *_: object) -> None:
         self.close()
 
+    @property
+    def runtime(self) -> Runtime:
+        """For sqlchord's own commands and server. It may change in any release."""
+        return self._runtime
+
     def ask(
         self,
         question: str,
@@ -79,29 +91,116 @@ class Client:
 
         The question fails after `timeout` seconds or, without one, after 30 with no worker.
         """
+        return next(blocking(self._asking(question, as_of, role, route, pins, trace, timeout)))
+
+    def submit(
+        self,
+        question: str,
+        *,
+        id: str | None = None,
+        owner: str | None = None,
+        as_of: date | None = None,
+        role: str | None = None,
+        route: RouteChoice = "auto",
+        pins: Sequence[Key] = (),
+    ) -> str:
+        """Queue a question, and return its id. Given the same `id` twice, it is asked once."""
         check_question(question)
-        job = self._intake(role, route, as_of).single(Request(question=question, pins=tuple(pins)))
-        self._dispatcher.submit(job)
-        answer = self._dispatcher.wait(job.question.id, timeout) or self._give_up(job)
-        return self._traced(answer) if trace else answer
+        request = Request(question=question, pins=tuple(pins))
+        job = self._intake(role, route, as_of, owner).single(request, id)
+        self._runtime.submit(job)
+        return job.question.id
+
+    def result(
+        self, question_id: str, *, timeout: float | None = None, trace: bool = False
+    ) -> Answer:
+        """Wait for an answer. After `timeout` this raises `PendingError`; the question goes on."""
+        return next(blocking(self._awaiting(question_id, timeout, trace)))
 
     def batch(
         self,
-        questions: Iterable[str | Request | BadRecord],
+        questions: Records,
         *,
         as_of: date | None = None,
         role: str | None = None,
         route: RouteChoice = "auto",
+        budget: Budget | None = None,
         trace: bool = False,
     ) -> Iterator[Answer]:
         """One answer for each question, in the order that they finish.
 
         `questions` is read only as fast as answers are taken, so it may be of any length.
         """
-        if isinstance(questions, str):
-            raise InputError("batch takes a list of questions. For one question, call ask.")
-        answers = self._dispatcher.run(self._intake(role, route, as_of).batch(questions))
-        return map(self._traced, answers) if trace else answers
+        return blocking(self._streaming(questions, as_of, role, route, budget, trace))
+
+    def submit_batch(
+        self,
+        questions: Records,
+        *,
+        id: str | None = None,
+        owner: str | None = None,
+        as_of: date | None = None,
+        role: str | None = None,
+        route: RouteChoice = "auto",
+        budget: Budget | None = None,
+    ) -> Batch:
+        """Store a whole batch, which a fleet then runs with nobody attached.
+
+        Given the same `id` twice, it runs once.
+        """
+        intake = self._intake(role, route, as_of, owner, budget)
+        header = intake.stored(_several(questions), id, self._dispatcher.patiently)
+        if header.fleet == self._runtime.fleet:
+            self._runtime.feed(header.id, header.window_size)
+        return self.progress(header.id)
+
+    def progress(self, batch_id: str) -> Batch:
+        batch = self._runtime.batches.get(batch_id) if ID.fullmatch(batch_id) else None
+        if batch is None:
+            raise _not_found(f"No batch {batch_id} was submitted")
+        return batch
+
+    def watch(self, batch_id: str, *, trace: bool = False) -> Iterator[Answer]:
+        """Every answer of a batch: those that it has, then the others as they come."""
+        return blocking(self._watching(batch_id, trace))
+
+    def page(self, batch_id: str, *, after: int = 0, limit: int = 100) -> Page:
+        """A batch's answers in the order of its questions, up to the first that has none yet."""
+        if limit < 1 or not 0 <= after < 2**31:
+            raise InputError("limit is at least 1, and after is 0 or an earlier page's next.")
+        places = self._runtime.batches.places(self._header(batch_id).id, after, limit + 1)
+        ready = list(takewhile(lambda place: place.answer, places[:limit]))
+        last = ready[-1].position if ready else after
+        answers = [place.answer for place in ready if place.answer]
+        return Page(answers=answers, next=last if len(ready) < len(places) else None)
+
+    def resume(self, batch_id: str) -> None:
+        """Take over a stored batch, such as one whose embedded worker stopped with its program."""
+        self._start_worker()
+        steering.resume(self._runtime, self._header(batch_id))
+
+    def cancel(self, id: str) -> int:
+        """End a question, or all that a batch has left, as `failed`. Returns how many it ended."""
+        if self._is_batch(id):
+            return steering.cancel_batch(self._runtime, id)
+        return steering.cancel_question(self._runtime, self._entry(id).job)
+
+    def retry(self, id: str, *, budget: Budget | None = None) -> str:
+        """Ask a failed question again, and return its new id; or a batch's failures, and its own.
+
+        `budget` replaces the batch's, and what it has spent still counts.
+        """
+        self._start_worker()
+        if self._is_batch(id):
+            steering.retry_batch(self._runtime, self._header(id), budget)
+            return id
+        if budget:
+            raise InputError("Only a batch has a budget. Retry the batch, or leave it out.")
+        return steering.retry_question(self._runtime, self._entry(id))
+
+    def failures(self, batch_id: str | None = None, *, limit: int = 100) -> list[Answer]:
+        """The latest failures that have not been retried, newest first."""
+        return self._runtime.store.failures(limit, batch_id and self._header(batch_id).id)
 
     def show(self, question_id: str, *, role: str | None = None) -> Answer:
         """An earlier answer with its trace, from the audit store alone.
@@ -111,17 +210,10 @@ class Client:
         # An auditor's account may be able to read and no more.
         with suppress(UnavailableError):
             fail_overdue(self._runtime)
-        entry = self._runtime.store.entry(question_id) if question_id.isalnum() else None
-        if entry is None or role not in (None, entry.job.question.role):
-            under = "" if role is None else f" under the role {role}"
-            raise InputError(
-                f"No question {question_id} was asked{under}. Check the id, and that "
-                "SQLCHORD_HOME or SQLCHORD_AUDIT_URL is the one that it was asked with."
-            )
-        return _with_trace(entry)
+        return _with_trace(self._entry(question_id, role))
 
     def close(self) -> None:
-        """A fleet goes on with unfinished questions. Embedded, nothing will, so they fail."""
+        """A fleet goes on. Embedded, open questions fail, and a stored batch waits for `resume`."""
         runtime, self._closed = self._runtime, True
         if self._settings.broker_url:
             runtime.app.close()
@@ -133,29 +225,106 @@ class Client:
                     runtime.store.finish(runtime.failure(job, cause))
         runtime.store.close()
 
-    def _intake(self, role: str | None, route: RouteChoice, as_of: date | None) -> Intake:
-        if self._closed:
-            raise InputError("This client is closed. Make a new one.")
-        intake = Intake(self._runtime, role, route, as_of)
-        if self._settings.broker_url is None:
-            embedded_worker().start(self._settings.concurrency)
+    def _asking(
+        self,
+        question: str,
+        as_of: date | None,
+        role: str | None,
+        route: RouteChoice,
+        pins: Sequence[Key],
+        trace: bool,
+        timeout: float | None,
+    ) -> Wait:
+        check_question(question)
+        job = self._intake(role, route, as_of).single(Request(question=question, pins=tuple(pins)))
+        job = job.model_copy(update={"outage_seconds": min(job.outage_seconds, ASK_OUTAGE_SECONDS)})
+        return self._traced(waiting.for_answer(self._dispatcher, job, timeout), trace)
+
+    def _awaiting(self, question_id: str, timeout: float | None, trace: bool) -> Wait:
+        if not (ID.fullmatch(question_id) and self._runtime.store.job(question_id)):
+            raise _not_found(f"No question {question_id} was asked")
+        return self._traced(waiting.for_result(self._dispatcher, question_id, timeout), trace)
+
+    def _streaming(
+        self,
+        questions: Records,
+        as_of: date | None,
+        role: str | None,
+        route: RouteChoice,
+        budget: Budget | None,
+        trace: bool,
+    ) -> Wait:
+        entries = self._intake(role, route, as_of, None, budget).streamed(_several(questions))
+        return self._traced(waiting.for_stream(self._dispatcher, entries), trace)
+
+    def _watching(
+        self, batch_id: str, trace: bool, has: Callable[[int], bool] = lambda _: False
+    ) -> Wait:
+        return self._traced(waiting.for_batch(self._dispatcher, self._header(batch_id), has), trace)
+
+    def _intake(
+        self,
+        role: str | None,
+        route: RouteChoice,
+        as_of: date | None,
+        owner: str | None = None,
+        budget: Budget | None = None,
+    ) -> Intake:
+        intake = Intake(self._runtime, role, route, as_of, owner=owner, budget=budget)
+        self._start_worker()
         return intake
 
-    def _give_up(self, job: Job) -> Answer:
-        unserved = self._dispatcher.unserved
-        cause = no_worker(unserved) if unserved else "Allow more time, and ask again."
-        return self._runtime.store.finish(self._runtime.failure(job, f"Gave up waiting. {cause}"))
+    def _start_worker(self) -> None:
+        if self._closed:
+            raise InputError("This client is closed. Make a new one.")
+        if self._settings.broker_url is None:
+            embedded_worker().start(self._settings.concurrency)
 
-    def _traced(self, answer: Answer) -> Answer:
-        entry = self._runtime.store.entry(answer.id)
-        return _with_trace(entry) if entry else answer
+    def _is_batch(self, id: str) -> bool:
+        return bool(ID.fullmatch(id) and self._runtime.batches.header(id))
+
+    def _header(self, batch_id: str) -> Header:
+        header = self._runtime.batches.header(batch_id) if ID.fullmatch(batch_id) else None
+        if header is None:
+            raise _not_found(f"No batch {batch_id} was submitted")
+        return header
+
+    def _entry(self, question_id: str, role: str | None = None) -> Entry:
+        entry = self._runtime.store.entry(question_id) if ID.fullmatch(question_id) else None
+        if entry is None or role not in (None, entry.job.question.role):
+            under = "" if role is None else f" under the role {role}"
+            raise _not_found(f"No question {question_id} was asked{under}")
+        return entry
+
+    def _traced(self, wait: Wait, trace: bool) -> Wait:
+        def traced(event: Answer | float) -> Answer | float:
+            if not isinstance(event, Answer):
+                return event
+            return _with_trace(self._dispatcher.patiently(lambda: self._entry(event.id)))
+
+        return map(traced, wait) if trace else wait
+
+
+def _several(questions: Records) -> Records:
+    if isinstance(questions, str):
+        raise InputError("A batch takes a list of questions. For one question, call ask.")
+    return questions
+
+
+def _not_found(what: str) -> NotFoundError:
+    return NotFoundError(
+        f"{what}. Check the id, and that SQLCHORD_HOME or SQLCHORD_AUDIT_URL is the one that it "
+        "was given with."
+    )
 
 
 def _with_trace(entry: Entry) -> Answer:
     if entry.answer is None:
         done = ", ".join(dict.fromkeys(step.stage for step in entry.steps)) or "none"
+        when = f"It will have one by {entry.job.deadline:%Y-%m-%d %H:%M:%S} UTC"
         raise UnavailableError(
             f"The question {entry.job.question.id} has no answer yet (steps done: {done}). "
-            f"It will have one by {entry.job.deadline:%Y-%m-%d %H:%M:%S} UTC. Look again then."
+            f"{when if entry.submissions else 'It waits for its turn in its batch'}. "
+            "Look again then."
         )
     return entry.answer.model_copy(update={"trace": trace_of(entry)})

@@ -10,11 +10,13 @@ Each part is sent by the task before it. One static chain would carry the whole 
 in every message, and could not turn back.
 """
 
+import time
+
 from celery import chord
 from celery.canvas import Signature
 
 from sqlchord.broker.app import App
-from sqlchord.broker.queues import queue_of, task_name
+from sqlchord.broker.queues import SENT_AT, queue_of, task_name
 from sqlchord.broker.redis_backend import reaching_redis
 from sqlchord.core.audit.records import Job
 
@@ -52,6 +54,7 @@ class Canvas:
             queue=queue_of(name),
             priority=self._job.priority,
             ignore_result=True,
+            headers={SENT_AT: time.time()},
             # Logs and Flower show the id, not the words of the question.
             argsrepr=f"({self._job.question.id})",
         )

@@ -4,11 +4,10 @@ Celery's settings alone do not finish every question: a worker can die between t
 Redis can come back empty. Every worker runs the reaper, and so does a submitter while it waits.
 """
 
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from sqlchord.core.audit.records import Job, now
 from sqlchord.core.audit.trace import STAGES
-from sqlchord.tasks.canvas import Canvas
 from sqlchord.tasks.runtime import Runtime
 
 
@@ -16,15 +15,26 @@ def reap(runtime: Runtime) -> None:
     fail_overdue(runtime)
     # An embedded worker's messages die only with the process, and the reaper with them.
     if runtime.settings.broker_url:
-        quiet_since = now() - timedelta(seconds=runtime.settings.stall_seconds)
-        for job in runtime.store.claim_stalled(runtime.fleet, quiet_since):
-            # Stages that have their artifact are skipped, so nothing is paid for twice.
-            Canvas(runtime.app, job).start()
+        # Stages that have their artifact are skipped, so nothing is paid for twice.
+        runtime.send(runtime.store.claim_stalled(runtime.fleet, _quiet_since(runtime)))
+        # Questions that were let in now could only wait for their deadline.
+        if runtime.results.unserved_stages():
+            return
+    for batch in runtime.batches.unfinished(runtime.fleet):
+        runtime.feed(batch.id, batch.window_size)
 
 
 def fail_overdue(runtime: Runtime) -> None:
-    for job in runtime.store.overdue():
+    for job in runtime.store.overdue(runtime.fleet):
         runtime.store.finish(runtime.failure(job, _why_overdue(runtime, job)))
+
+
+def _quiet_since(runtime: Runtime) -> datetime:
+    """A question that has not moved since then is lost, and not merely far back in a queue."""
+    settings = runtime.settings
+    stalled = now() - timedelta(seconds=settings.stall_seconds)
+    oldest: datetime | None = runtime.app.backend.oldest_message()
+    return min(stalled, oldest - timedelta(seconds=settings.lease_seconds)) if oldest else stalled
 
 
 def _why_overdue(runtime: Runtime, job: Job) -> str:

@@ -1,19 +1,30 @@
 """What a process holds for one set of settings: its Celery app, its stores and its datasets."""
 
 import hashlib
+import logging
 import os
 import socket
 import uuid
+from contextlib import suppress
+from datetime import datetime, timedelta
+from functools import cached_property
 
 from sqlchord.broker.app import App, redis_address
+from sqlchord.broker.leases import Leases
 from sqlchord.broker.results import Results
 from sqlchord.configs.settings import Settings
-from sqlchord.core.answers import Answer, Status
-from sqlchord.core.audit.records import Job
+from sqlchord.core.answers import Answer
+from sqlchord.core.audit.batches import Batches
+from sqlchord.core.audit.records import Job, now
 from sqlchord.core.audit.store import AuditStore
 from sqlchord.core.audit.trace import usage_of
 from sqlchord.core.dataset import Dataset
-from sqlchord.core.datasets import open_dataset
+from sqlchord.core.datasets import named_datasets, open_dataset
+from sqlchord.core.errors import ConflictError, UnavailableError
+from sqlchord.core.spending.ledger import Ledger
+from sqlchord.tasks.canvas import Canvas
+
+logger = logging.getLogger("sqlchord")
 
 
 class Runtime:
@@ -21,10 +32,24 @@ class Runtime:
         self.settings = settings
         self.app = app
         self.store = AuditStore(settings)
+        self.batches = Batches(self.store.database)
         self.results = Results(app.backend)
         self.fleet = _fleet(settings)
         self.name = f"{os.getpid()}@{socket.gethostname()}"
+        # In memory, no message arrives twice and no worker dies alone.
+        self.leases = (
+            Leases(app.backend.client, self.name, settings.lease_seconds, app.backend.expires)
+            if settings.broker_url
+            else None
+        )
         self._datasets: dict[tuple[str, str | None], Dataset] = {}
+
+    def serves(self, name: str) -> bool:
+        return name in self._dataset_names
+
+    @cached_property
+    def _dataset_names(self) -> set[str]:
+        return set(named_datasets(self.settings))
 
     def dataset(self, name: str, role: str | None) -> Dataset:
         """Fixed at first use, so that an edit of the pack cannot split a question in two."""
@@ -32,20 +57,52 @@ class Runtime:
             self._datasets[name, role] = open_dataset(self.settings, name, role)
         return self._datasets[name, role]
 
-    def finish(self, answer: Answer) -> None:
-        """End a question, unless it has ended already, and tell whoever waits for it."""
-        self.results.keep_answer(self.store.finish(answer))
+    def deadline(self) -> datetime:
+        return now() + timedelta(seconds=self.settings.deadline_seconds)
+
+    def submit(self, job: Job) -> None:
+        """Once it is on record, the question is accepted. Submitting it again changes nothing."""
+        if self.store.accept(job):
+            self.send([job])
+        elif (earlier := self.store.job(job.question.id)) and not earlier.asks_the_same(job):
+            raise ConflictError(
+                f"The id {job.question.id} was given to another question. Choose a new one."
+            )
+
+    def send(self, jobs: list[Job]) -> None:
+        """Start accepted questions. With Redis away, the reaper does as soon as it is back."""
+        for sent, job in enumerate(jobs):
+            try:
+                Canvas(self.app, job).start()
+            except UnavailableError:
+                stalled = now() - timedelta(seconds=self.settings.stall_seconds)
+                with suppress(UnavailableError):
+                    self.store.note_alive([left.question.id for left in jobs[sent:]], stalled)
+                return
+
+    def feed(self, batch_id: str | None, window_size: int | None) -> None:
+        """Fill the window, if this is a stored batch."""
+        if batch_id and window_size:
+            self.send(self.batches.admit(batch_id, window_size, self.fleet, self.deadline()))
+
+    def finish(self, answer: Answer) -> Answer:
+        """End a question unless it has ended, and pass on its place. Gives the answer on record."""
+        job = self.store.end(answer)
+        if job is None:
+            answer = next(iter(self.store.answers([answer.id])), answer)
+        else:
+            facts = {"question_id": answer.id, "status": answer.status, "route": answer.route}
+            logger.info("Question %s ended: %s", answer.id, answer.status, extra=facts)
+        # Whoever waits also reads the audit store, and the reaper also feeds batches.
+        with suppress(UnavailableError):
+            self.results.keep_answer(answer)
+            if job and job.fleet == self.fleet:
+                self.feed(job.batch_id, job.window_size)
+        return answer
 
     def failure(self, job: Job, cause: str) -> Answer:
-        question = job.question
-        return Answer(
-            id=question.id,
-            ref=question.ref,
-            question=question.text,
-            status=Status.FAILED,
-            message=cause,
-            usage=usage_of(self.store.steps(question.id)),
-        )
+        usage = usage_of(self.store.steps(job.question.id))
+        return job.failure(cause, Ledger(self.store.database, job).with_unfinished(usage))
 
 
 def _fleet(settings: Settings) -> str:

@@ -2,16 +2,19 @@
 
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cached_property
 from typing import TypeVar
 
+from sqlchord.broker.results import part
 from sqlchord.core.answers import Record
 from sqlchord.core.artifacts import Artifact
 from sqlchord.core.audit.records import Job, Slot, Step, now
 from sqlchord.core.dataset import Dataset
-from sqlchord.core.errors import SettingsError
+from sqlchord.core.errors import SettingsError, UnavailableError
 from sqlchord.core.models.chat import ChatModel, chat_model
 from sqlchord.core.stages.outcome import usage_of
+from sqlchord.tasks.crashes import sole_runner
 from sqlchord.tasks.runtime import Runtime
 
 AnyRecord = TypeVar("AnyRecord", bound=Record)
@@ -26,11 +29,18 @@ class Work:
         self.runtime = runtime
         self.job = job
         self.question = job.question
+        self._steps: dict[Slot, Step] = {}
 
     @cached_property
     def dataset(self) -> Dataset:
         """This worker's dataset of that name, provided that it is the one the submitter meant."""
         name = self.question.dataset
+        if not self.runtime.serves(name):
+            # Its other datasets are not named: whoever reads the answer may not know of them.
+            raise SettingsError(
+                f"The worker {self.runtime.name} has no dataset '{name}'. Add it to the workers' "
+                "settings, or choose another."
+            )
         dataset = self.runtime.dataset(name, self.question.role)
         if dataset.pack.version != self.job.pack_version:
             raise SettingsError(
@@ -59,7 +69,7 @@ class Work:
 
     def read(self, stage: str, shape: type[AnyRecord], attempt: int | None = None) -> AnyRecord:
         slot = self.job.slot(stage, attempt)
-        step = self.runtime.results.step(slot) or self.runtime.store.step(slot)
+        step = self._copy_of(slot) or self.runtime.store.step(slot)
         if step is None:
             raise self._stores_differ()
         # Keys grounded in one warehouse mean other rows in another.
@@ -73,18 +83,40 @@ class Work:
     def once(self, stage: str, produce: Callable[[], Record]) -> None:
         """Fill the stage's slot, unless an earlier delivery of this task already has."""
         slot = self.job.slot(stage)
-        progress = self.runtime.store.progress(slot)
-        if progress is None:
-            raise self._stores_differ()
-        if progress.has_answer:
-            raise QuestionEnded
-        if progress.has_step:
-            return
+        with sole_runner(self.runtime, slot):
+            progress = self.runtime.store.progress(slot)
+            if progress is None:
+                raise self._stores_differ()
+            if progress.has_answer:
+                raise QuestionEnded
+            if not progress.has_step:
+                self._record(self._copy_of(slot) or self._make(slot, produce))
+
+    def _make(self, slot: Slot, produce: Callable[[], Record]) -> Step:
         started = time.perf_counter()
         artifact = produce()
-        step = self._step(slot, artifact, time.perf_counter() - started)
-        if self.runtime.store.add_step(step):
+        return self._step(slot, artifact, time.perf_counter() - started)
+
+    def _record(self, step: Step) -> None:
+        try:
+            is_first = self.runtime.store.add_step(step, self.job.batch_id)
+        except UnavailableError:
+            # The next try finds it there, and need not pay for it again.
             self.runtime.results.keep_step(step)
+            raise
+        standing = step if is_first else self.runtime.store.step(step.slot) or step
+        self._steps[step.slot] = standing
+        with suppress(UnavailableError):
+            self.runtime.results.keep_step(standing)
+
+    @cached_property
+    def _copies(self) -> dict[str, str]:
+        return self.runtime.results.steps(self.question.id)
+
+    def _copy_of(self, slot: Slot) -> Step | None:
+        if slot not in self._steps and (copy := self._copies.get(part(slot))):
+            self._steps[slot] = Step.model_validate_json(copy)
+        return self._steps.get(slot)
 
     def _step(self, slot: Slot, artifact: Record, seconds: float) -> Step:
         usage = usage_of(artifact.calls if isinstance(artifact, Artifact) else [])

@@ -25,6 +25,7 @@ def _no_outside_settings(tmp_path_factory):
         patch.delenv("FORCE_COLOR", raising=False)
         patch.setenv("SQLCHORD_HOME", str(tmp_path_factory.mktemp("home")))
         patch.setenv("SQLCHORD_EMBEDDER", "lexical")
+        patch.setenv("SQLCHORD_CACHE_SECONDS", "0")
         patch.setenv("COLUMNS", "120")
         yield
 

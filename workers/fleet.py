@@ -15,6 +15,7 @@ from sqlchord.core.models.chat import chat_model
 from sqlchord.tasks.reaper import reap
 from sqlchord.tasks.registry import register_tasks
 from sqlchord.tasks.runtime import Runtime
+from sqlchord.workers.heartbeat import hold_on, vouch_for_slow_stages
 
 CHORE_SECONDS = 2
 
@@ -45,6 +46,11 @@ def run_worker(
     chores = [
         _repeating(lambda: runtime.results.announce(stages, runtime.name)),
         _repeating(lambda: reap(runtime)),
+        # Apart from the chores that may wait on the audit store.
+        _repeating(
+            lambda: hold_on(runtime, worker), min(CHORE_SECONDS, settings.lease_seconds / 4)
+        ),
+        _repeating(lambda: vouch_for_slow_stages(runtime), settings.lease_seconds),
     ]
     worker = app.Worker(
         hostname=f"sqlchord-{runtime.name}",
@@ -73,7 +79,7 @@ def _check_settings(settings: Settings) -> None:
             open_pack(source)
 
 
-def _repeating(chore: Callable[[], None]) -> threading.Thread:
+def _repeating(chore: Callable[[], None], seconds: float = CHORE_SECONDS) -> threading.Thread:
     def repeat() -> None:
         while True:
             try:
@@ -82,6 +88,6 @@ def _repeating(chore: Callable[[], None]) -> threading.Thread:
                 logger.warning("%s", error)
             except Exception:
                 logger.exception("A chore failed, and will be tried again.")
-            time.sleep(CHORE_SECONDS)
+            time.sleep(seconds)
 
     return threading.Thread(target=repeat, daemon=True)

@@ -19,7 +19,7 @@ _upgrading = threading.Lock()
 
 
 def audit_engine(url: str) -> sa.Engine:
-    """An engine that commits each statement. Every write is one, so none holds a lock for long."""
+    """An engine that commits each statement. Few writes take more, so locks are brief."""
     try:
         address = sa.make_url(url)
     except (sa.exc.ArgumentError, ValueError):
@@ -41,6 +41,9 @@ def _postgres_engine(address: sa.URL) -> sa.Engine:
             address.set(drivername="postgresql+psycopg"),
             isolation_level="AUTOCOMMIT",
             pool_pre_ping=True,
+            # A connection past the pool's size would be opened and closed for each statement.
+            pool_size=8,
+            max_overflow=0,
             connect_args={"connect_timeout": 10},
         )
     except ImportError:
@@ -62,6 +65,7 @@ def _sqlite_engine(file: Path) -> sa.Engine:
         sa.URL.create("sqlite", database=str(file)),
         isolation_level="AUTOCOMMIT",
         connect_args={"timeout": 30},
+        pool_size=32,
     )
     sa.event.listen(engine, "connect", _configure_sqlite)
     return engine
@@ -100,21 +104,25 @@ def _alone(connection: sa.Connection) -> Iterator[None]:
         with FileLock(f"{connection.engine.url.database}.lock"):
             # Write-ahead logging lets readers and a writer work at once.
             connection.exec_driver_sql("PRAGMA journal_mode = WAL")
-            with _transaction(connection, "BEGIN IMMEDIATE"):
+            with transaction(connection):
                 yield
     else:
-        with _transaction(connection, "BEGIN"):
+        with transaction(connection):
             connection.execute(sa.select(sa.func.pg_advisory_xact_lock(_UPGRADE_LOCK)))
             yield
 
 
 @contextmanager
-def _transaction(connection: sa.Connection, begin: str) -> Iterator[None]:
-    connection.exec_driver_sql(begin)
+def transaction(connection: sa.Connection) -> Iterator[None]:
+    # A SQLite transaction that began by reading could not wait for its turn to write.
+    connection.exec_driver_sql(
+        "BEGIN IMMEDIATE" if connection.dialect.name == "sqlite" else "BEGIN"
+    )
     try:
         yield
     except BaseException:
-        connection.exec_driver_sql("ROLLBACK")
+        if not connection.invalidated:
+            connection.exec_driver_sql("ROLLBACK")
         raise
     connection.exec_driver_sql("COMMIT")
 

@@ -1,9 +1,9 @@
 """What the audit store keeps. These formats are stored: add fields, with defaults, and no more."""
 
-from datetime import UTC, datetime
+from datetime import UTC, date, datetime
 from typing import NamedTuple
 
-from sqlchord.core.answers import Answer, Question, Record
+from sqlchord.core.answers import Answer, Budget, Question, Record, Status, Usage
 
 
 def now() -> datetime:
@@ -25,11 +25,21 @@ class Job(Record):
     question: Question
     # Whose queues it belongs in. Only that fleet submits it again.
     fleet: str
+    owner: str | None = None
+    # Whether the caller chose the question's `as_of`.
+    dated: bool = False
     pack_version: str
     # The submitter's warehouse; None leaves the choice to the workers.
     warehouse: str | None = None
     batch_id: str | None = None
     position: int | None = None
+    # Set in a stored batch, where each question that ends lets in the next.
+    window_size: int | None = None
+    budget: Budget | None = None
+    # False for a batch's bad record, which is on file only for its `failed` answer.
+    askable: bool = True
+    # The submitter's own limit on reusing earlier work.
+    cache_seconds: float | None = None
     priority: int
     deadline: datetime
     outage_seconds: float
@@ -45,6 +55,22 @@ class Job(Record):
         return Slot(
             self.question.id, pass_number, stage, attempt or (self.attempt if reflected else 1)
         )
+
+    def failure(self, cause: str, usage: Usage | None = None) -> Answer:
+        return Answer(
+            id=self.question.id,
+            ref=self.question.ref,
+            question=self.question.text,
+            status=Status.FAILED,
+            message=cause,
+            usage=usage or Usage(),
+        )
+
+    def asks_the_same(self, other: "Job") -> bool:
+        """A request that names no day is the same one when it is repeated after midnight."""
+        ignored = set() if self.dated or other.dated else {"as_of"}
+        ours, theirs = (job.question.model_dump(exclude=ignored) for job in (self, other))
+        return ours == theirs and self.owner == other.owner
 
 
 class Step(Record):
@@ -79,5 +105,30 @@ class Entry(Record):
     finished_at: datetime | None
     submissions: int
     last_error: str | None
+    retried_as: str | None = None
     answer: Answer | None
     steps: list[Step]
+
+
+class Batch(Record):
+    """How far a batch has come."""
+
+    id: str
+    owner: str | None
+    dataset: str
+    role: str | None
+    as_of: date
+    created_at: datetime
+    size: int
+    # The questions that have ended, by status.
+    counts: dict[Status, int]
+    unfinished: int
+    usage: Usage
+    budget: Budget | None
+
+
+class Page(Record):
+    """Some of a batch's answers. `next` is the following page's `after`, or None at the end."""
+
+    answers: list[Answer]
+    next: int | None

@@ -4,7 +4,7 @@ from datetime import UTC, datetime
 
 import sqlalchemy as sa
 
-REVISION = "0001"
+REVISION = "0002"
 
 
 class Moment(sa.TypeDecorator[datetime]):
@@ -19,6 +19,8 @@ class Moment(sa.TypeDecorator[datetime]):
 
 metadata = sa.MetaData()
 
+_OPEN = sa.text("status IS NULL")
+
 # `job`, `answer` and `artifact` hold JSON as text, since PostgreSQL's jsonb reorders keys and
 # refuses some strings. The columns beside them are there to be queried.
 questions = sa.Table(
@@ -26,22 +28,55 @@ questions = sa.Table(
     metadata,
     sa.Column("id", sa.Text, primary_key=True),
     sa.Column("fleet", sa.Text, nullable=False),
+    sa.Column("owner", sa.Text),
     sa.Column("dataset", sa.Text, nullable=False),
     sa.Column("role", sa.Text),
     sa.Column("batch_id", sa.Text),
     sa.Column("position", sa.Integer),
     sa.Column("job", sa.Text, nullable=False),
     sa.Column("accepted_at", Moment, nullable=False),
-    sa.Column("deadline", Moment, nullable=False),
-    sa.Column("submitted_at", Moment, nullable=False),
+    # Both are null while its batch holds it back. `submitted_at` also moves with signs of life.
+    sa.Column("deadline", Moment),
+    sa.Column("submitted_at", Moment),
     sa.Column("submissions", sa.Integer, nullable=False),
     sa.Column("last_error", sa.Text),
     # Null until the question has its final answer.
     sa.Column("status", sa.Text),
+    sa.Column("route", sa.Text),
     sa.Column("finished_at", Moment),
     sa.Column("answer", sa.Text),
-    sa.Index("sqlchord_question_by_status", "status", "deadline"),
+    sa.Column("retried_as", sa.Text),
     sa.Index("sqlchord_question_by_batch", "batch_id", "position"),
+    sa.Index("sqlchord_question_by_finish", "finished_at"),
+    sa.Index("sqlchord_open_by_deadline", "deadline", sqlite_where=_OPEN, postgresql_where=_OPEN),
+    sa.Index(
+        "sqlchord_open_by_batch", "batch_id", "position", sqlite_where=_OPEN, postgresql_where=_OPEN
+    ),
+)
+
+# The columns are those of `batches.Header`, and the running totals of the batch's steps.
+batches = sa.Table(
+    "sqlchord_batch",
+    metadata,
+    sa.Column("id", sa.Text, primary_key=True),
+    sa.Column("fleet", sa.Text, nullable=False),
+    sa.Column("owner", sa.Text),
+    sa.Column("dataset", sa.Text, nullable=False),
+    sa.Column("role", sa.Text),
+    sa.Column("as_of", sa.Date, nullable=False),
+    sa.Column("created_at", Moment, nullable=False),
+    sa.Column("budget", sa.Text),
+    sa.Column("window_size", sa.Integer),
+    sa.Column("size", sa.Integer),
+    sa.Column("digest", sa.Text),
+    sa.Column("output", sa.Text),
+    sa.Column("terms", sa.Text),
+    sa.Column("collected", sa.Boolean, nullable=False),
+    sa.Column("model_calls", sa.BigInteger, nullable=False),
+    sa.Column("input_tokens", sa.BigInteger, nullable=False),
+    sa.Column("output_tokens", sa.BigInteger, nullable=False),
+    sa.Column("cost", sa.Float),
+    sa.Index("sqlchord_batch_by_output", "output"),
 )
 
 steps = sa.Table(

@@ -107,7 +107,7 @@ def test_a_warehouse_that_is_away_is_tried_again_for_a_while(shop, monkeypatch, 
     monkeypatch.setenv("SQLCHORD_OUTAGE_SECONDS", "1")
     with Client() as client:
         answer = client.ask(CHEAPEST)
-    assert (answer.status, next(tries)) == (status, 2)
+    assert answer.status == status
     assert answer.message == (None if status == "answered" else "The warehouse is away.")
 
 

@@ -62,7 +62,7 @@ def test_each_stage_runs_on_the_worker_that_serves_it(fleet, north):
     ran_on = {step["stage"]: int(step["worker"].split("@")[0]) for step in answer.trace["steps"]}
     for stages, worker in fleet.workers.items():
         assert {ran_on[stage] for stage in stages.split(",")} == {worker.pid}
-    assert len(fleet.redis.client.keys(f"sqlchord:{answer.id}:1:*")) == 7
+    assert fleet.redis.client.hlen(f"sqlchord:{answer.id}:steps") == 7
 
 
 def test_one_fleet_serves_several_datasets_and_leaks_no_subscription(fleet):
@@ -99,7 +99,7 @@ def test_a_fleet_on_real_warehouses_does_not_answer_from_the_demo(outsider):
     with Client("financials") as client:
         answer = client.ask("largest company")
     assert answer.status == "failed"
-    assert "only north, south" in answer.message
+    assert "has no dataset 'financials'" in answer.message
 
 
 def test_a_killed_worker_loses_nothing_and_finished_calls_are_not_repeated(fleet, north, model):
