@@ -1,10 +1,12 @@
 """Settings: arguments first, then `SQLCHORD_*` variables, then the settings file."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, PositiveInt, SecretStr
 from pydantic_settings import BaseSettings, SettingsConfigDict
+
+from sqlchord.configs.api_keys import ApiKey
 
 SHIPPED_PACKS = Path(__file__).parent / "packs"
 
@@ -57,3 +59,12 @@ class Settings(BaseSettings):
     def lease_seconds(self) -> float:
         """How long a silent worker keeps its tasks. Others take them before a question stalls."""
         return self.stall_seconds / 4
+
+    # The callers of the HTTP API, by name. With none, it serves this machine alone.
+    api_keys: dict[str, ApiKey] = {}
+    # Unanswered questions past which the HTTP API takes no more.
+    max_waiting: PositiveInt = 1_000
+    max_waiting_in_batches: PositiveInt = 100_000
+    # How long the audit store keeps what has finished; None is for ever.
+    retention_days: Annotated[float, Field(gt=0, le=36_500)] | None = None
+    log_format: Literal["text", "json"] = "text"
