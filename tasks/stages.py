@@ -25,6 +25,7 @@ from sqlchord.core.stages.outcome import Step, make_answer, next_step
 from sqlchord.core.stages.retrieval import retrieve
 from sqlchord.core.stages.schema import link_schema
 from sqlchord.tasks.canvas import Canvas
+from sqlchord.tasks.spending import model_for, remember
 from sqlchord.tasks.work import Work
 
 
@@ -38,7 +39,8 @@ def start(work: Work) -> None:
 
 def lookup(work: Work) -> None:
     spans = work.read("spans", Spans)
-    work.once("lookup", lambda: look_up(work.question, spans, work.dataset, work.model))
+    model = model_for(work, "lookup")
+    work.once("lookup", lambda: look_up(work.question, spans, work.dataset, model))
 
 
 def retrieval(work: Work) -> None:
@@ -57,12 +59,15 @@ def entities(work: Work) -> None:
 
 def schema(work: Work) -> None:
     inputs = work.read("lookup", Lookup), work.read("retrieval", Retrieval)
-    work.once("schema", lambda: link_schema(work.question, *inputs, work.dataset, work.model))
+    model = model_for(work, "schema")
+    work.once("schema", lambda: link_schema(work.question, *inputs, work.dataset, model))
 
 
 def generation(work: Work) -> None:
     failed = [_attempt(work, earlier) for earlier in range(1, work.job.attempt)]
-    work.once("generation", lambda: generate(_linked(work), work.dataset, work.model, failed))
+    linked = _linked(work)
+    model = model_for(work, "generation", linked)
+    work.once("generation", lambda: generate(linked, work.dataset, model, failed))
     _canvas(work).execute()
 
 
@@ -115,6 +120,8 @@ def _attempt(work: Work, number: int) -> tuple[Generation, Execution]:
 def _answer(work: Work, generated: Generation, executed: Execution) -> Answer:
     steps = work.runtime.store.steps(work.question.id) if work.job.pass_number == 2 else []
     calls = [call for step in steps for call in Artifact.model_validate_json(step.artifact).calls]
-    answer = make_answer(work.question, _linked(work), generated, executed, calls)
+    linked = _linked(work)
+    answer = make_answer(work.question, linked, generated, executed, calls)
+    remember(work, linked, calls, answer)
     notes = demo_reading(work.runtime.settings, work.question.dataset)
     return answer.model_copy(update={"readings": answer.readings + notes})

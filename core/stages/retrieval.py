@@ -1,6 +1,5 @@
 """Retrieval: the bank examples nearest to a question."""
 
-import re
 from dataclasses import dataclass
 from datetime import date
 
@@ -13,7 +12,7 @@ from sqlchord.core.errors import RefusalError, UnavailableError
 from sqlchord.core.language.spans import Spans
 from sqlchord.core.models.briefing import redacted
 from sqlchord.core.models.visible import holds_row, visible_query
-from sqlchord.core.packs.bank import ENTITY_SLOT
+from sqlchord.core.packs.bank import ENTITY_SLOT, normalized_question
 from sqlchord.core.sql.ctes import bind_as_of
 from sqlchord.core.stages.topic import topic_of
 from sqlchord.core.vectors.search import Corpus, without_search
@@ -50,7 +49,9 @@ class _UsableBank:
                 table = bank.entity.table if bank.entity else ""
                 masked.append(example.question.replace(ENTITY_SLOT, table))
         self.corpus = Corpus(dataset, masked)
-        self.places = {_normalized(each.question): at for at, each in enumerate(self._worked)}
+        self.places = {
+            normalized_question(each.question): at for at, each in enumerate(self._worked)
+        }
 
     def example(self, at: int, similarity: float, as_of: date) -> Example:
         worked = self._worked[at]
@@ -69,7 +70,7 @@ class _UsableBank:
 def retrieve(question: Question, spans: Spans, dataset: Dataset) -> Retrieval:
     bank = dataset.derived(_UsableBank)
     # A pin may choose a namesake of the canonical entity.
-    at = None if question.pins else bank.places.get(_normalized(question.text))
+    at = None if question.pins else bank.places.get(normalized_question(question.text))
     verified = None if at is None else bank.example(at, 1, question.as_of)
     try:
         hits = bank.corpus.nearest(topic_of(question, spans, dataset), EXAMPLES)
@@ -89,9 +90,3 @@ def _canonical_label(dataset: Dataset) -> str | None:
         except (UnknownLabelError, RefusalError):
             continue
     return None
-
-
-def _normalized(question: str) -> str:
-    """Only case, spacing, curly quotes and closing punctuation are forgiven; `>` is not `<`."""
-    plain = question.casefold().replace("\u2019", "'")
-    return re.sub(r"\s+", " ", plain).strip().rstrip("?.! ")

@@ -2,6 +2,7 @@
 
 import json
 import threading
+import time
 from collections import defaultdict, deque
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -83,6 +84,7 @@ class ScriptedModel:
 
     def __init__(self):
         self.requests = []
+        self.times = []
         self.prompts = defaultdict(list)
         self._replies = {}
         self.says(rows={"rows": [], "mentions": []}, schema={"tables": []})
@@ -94,6 +96,7 @@ class ScriptedModel:
     def __call__(self, request):
         body = json.loads(request.body)
         self.requests.append(body)
+        self.times.append(time.monotonic())
         system = body["messages"][0]["content"]
         kind = next((kind for mark, kind in self._KINDS.items() if mark in system), "other")
         self.prompts[kind].append("\n".join(message["content"] for message in body["messages"]))
