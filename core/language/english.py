@@ -9,26 +9,28 @@ class Sense(Enum):
     # These add nothing to a question, wherever they stand.
     ARTICLE = "the; a; an"
     FILLER = (
-        "please; gimme; lemme see; let me see; can i get; can i see; could i get; i'm after; thanks; thx; "
-        "single; marked; marked as; flagged as; themselves; itself; sit; sits; quick q; "
-        "of any kind; of any type; any kind of; pls; show; show me; give; give me; list; list out; tell me; find; "
-        "get me; display; pull; pull up; i want; i need; i'd like; can you; could you; all; "
-        "all of; any; there; do we have; we have; its; their; it; they; them; too; as well; "
-        "so far; to date; along with; exactly; roughly; about; ever; of all time; all time; "
-        "on record; in the data; in the database; in our data; overall list; figures; numbers; "
-        "for it; what about; their own; its own; of their own; of its own; actually; anyway; gics"
+        "please; gimme; lemme see; let me see; can i get; can i see; could i get; i'm after; "
+        "thanks; thx; single; marked; marked as; flagged as; themselves; itself; sit; sits; "
+        "quick q; of any kind; of any type; any kind of; pls; show; show me; give; give me; "
+        "list; list out; tell me; find; get me; display; pull; pull up; i want; i need; "
+        "i'd like; can you; could you; all; all of; any; there; do we have; we have; its; their; "
+        "it; they; them; too; as well; so far; to date; along with; exactly; roughly; about; "
+        "ever; of all time; all time; on record; in the data; in the database; in our data; "
+        "overall list; figures; numbers; for it; what about; their own; its own; of their own; "
+        "of its own; actually; anyway; gics"
     )
     WHO = "who; everything; whom; who's; everyone; anyone; everybody; whoever"
     WHAT = "what; which; what's; whats; which of; which ones; what were; name the"
     WHEN = "when; when's; date; dates; what date; which date"
     WHERE = "where; where's"
-    COUNT = "how many; number of; # of; #; count; counts; count of; no of; num of; total number of; tally"
+    COUNT = "how many; number of; # of; #; count of; no of; num of; total number of"
+    TALLY = "count; counts; tally"
     HOW_MUCH = "how much; by how much"
     HOW = "how"
     HOW_BIG = "how big; how large; how fast; how high"
     BE = "is; are; was; were; be; been; being; got; get; gets; gotten"
     DO = "do; does; did"
-    HAVE = "has; have; had; having"
+    HAVE = "has; saw; seen; have; had; having"
     WITH = "with; w/; whose; where we have"
     THAT = "that; that's"
     OF = "of; among; amongst"
@@ -36,8 +38,9 @@ class Sense(Enum):
     FOR = "for"
     BY = "by; based on; in terms of"
     PER = (
-        "per; each; every; for each; for each of; in each of; in each; for every; in every; by each; broken down by; "
-        "split by; grouped by; breakdown by; broken out by; respectively"
+        "per; each; every; for each; for each of; in each of; in each; for every; in every; "
+        "by each; broken down by; split by; grouped by; breakdown by; broken out by; "
+        "respectively"
     )
     FROM = "from"
     TO = "to"
@@ -55,16 +58,20 @@ class Sense(Enum):
     COMPARE = "compare; comparison; comparison of; side by side"
     BOTH = "both"
     NOT = (
-        "not; no; non; never; none; without; w/o; excluding; excl; ex; except; except for; "
-        "other than; outside; outside of; didn't; don't; doesn't; hasn't; haven't; hadn't; "
-        "wasn't; weren't; isn't; aren't"
+        "not; no; non; not counting; leaving out; apart from; aside from; never; none; without; "
+        "w/o; excluding; excl; ex; except; except for; other than; outside; outside of; didn't; "
+        "don't; doesn't; hasn't; haven't; hadn't; wasn't; weren't; isn't; aren't"
     )
     ONLY = "only"
     DISTINCT = "distinct; different; unique"
     NAME = "name"
-    NOW = "now; right now; today; currently; current; at present; these days; at the moment"
+    NOW = "now; rn; right now; today; currently; current; at present; these days; at the moment"
 
-    OVER = "over; beat; outstripped; surpassed; above; more than; greater than; higher than; larger than; bigger than; exceeding; exceeded; exceeds; north of; in excess of; >; topped"
+    OVER = "over"
+    MORE_THAN = (
+        "more than; above; greater than; higher than; larger than; bigger than; exceeding; "
+        "exceeded; exceeds; north of; in excess of; >; topped; beat; outstripped; surpassed"
+    )
     AT_LEAST = "at least; no less than; minimum of; >="
     UNDER = "under; below; less than; fewer than; lower than; smaller than; <"
     AT_MOST = "at most; no more than; up to; <="
@@ -78,21 +85,35 @@ class Sense(Enum):
     TWICE = "twice"
     TIMES = "times"
 
-    TOP = "top; best; leading"
-    BOTTOM = "bottom; worst"
-    MOST = "most; highest; heaviest; greatest; max; maximum; peak; strongest"
-    LEAST = "least; lowest; fewest; lightest; min; minimum; weakest"
+    TOP = "top; leading"
+    BEST = "best; strongest"
+    WORST = "worst; bottom; weakest"
+    MOST = "most"
+    HIGHEST = "highest; heaviest; greatest; max; maximum; peak"
+    LEAST = "least; fewest"
+    LOWEST = "lowest; lightest; min; minimum"
     LARGEST = "largest; biggest"
     SMALLEST = "smallest"
-    NEWEST = "latest; youngest; most recent; newest; last; most recently; last reported"
-    OLDEST = "first; earliest; oldest"
+    NEWEST = "latest; most recent; newest; last; most recently; last reported"
+    FIRST = "first; earliest"
+    OLDEST = "oldest"
+    YOUNGEST = "youngest"
     SORT = "rank; ranked; ranking; sort; sorted; order; ordered"
-    DESCENDING = "descending; desc; high to low; highest first; largest first; biggest first; most first; highest to lowest; largest to smallest"
-    ASCENDING = "ascending; asc; low to high; lowest first; smallest first; lowest to highest; smallest to largest"
+    DESCENDING = (
+        "descending; desc; high to low; highest first; largest first; biggest first; most first; "
+        "highest to lowest; largest to smallest"
+    )
+    ASCENDING = (
+        "ascending; asc; low to high; lowest first; smallest first; lowest to highest; "
+        "smallest to largest"
+    )
     NEWEST_FIRST = "newest first; latest first; most recent first; newest to oldest"
-    OLDEST_FIRST = "oldest first; earliest first; in order; chronologically; in chronological order; in date order; oldest to newest"
+    OLDEST_FIRST = (
+        "oldest first; earliest first; in order; chronologically; in chronological order; "
+        "in date order; oldest to newest"
+    )
 
-    TOTAL = "total; in total; overall; all in; altogether; lifetime; in all"
+    TOTAL = "total; totalling; totaling; in total; overall; all in; altogether; lifetime; in all"
     SUM = "sum; sum of; combined; aggregate; cumulative; together; summed; added up"
     AVERAGE = "average; avg; mean; on average"
     PERCENT = "%; percent; percentage; pct; in %; in percent; percentage terms"
@@ -112,12 +133,16 @@ class Sense(Enum):
         "up; rose; rise; risen; increased; increase; gained; gain; gainers; went up; go up; climbed"
     )
     FELL = (
-        "down; fell; fall; fallen; dropped; drop; declined; decline; decliners; losers; decreased; "
-        "decrease; shrank; shrink; shrunk; went down; go down; declining; falling; shrinking"
+        "down; fell; fall; fallen; dropped; drop; declined; decline; decliners; losers; "
+        "decreased; decrease; shrank; shrink; shrunk; went down; go down; declining; falling; "
+        "shrinking"
     )
     DOUBLED = "doubled; double"
     TRIPLED = "tripled; triple"
-    CAGR = "cagr; compound annual; compounded annual; compound annual growth rate; compound annual growth"
+    CAGR = (
+        "cagr; compound annual; compounded annual; compound annual growth rate; "
+        "compound annual growth"
+    )
     YEAR_ON_YEAR = (
         "yoy; y/y; year over year; year on year; vs prior year; vs the prior year; "
         "vs a year ago; vs a year earlier; vs same quarter a year ago; vs same qtr a year ago; "
@@ -137,7 +162,10 @@ class Sense(Enum):
     YEAR_END = "year end; year ends; end of each year"
 
     # A question that opens with one of these asks for a change to the warehouse.
-    WRITE = "delete; drop table; update; insert; truncate; alter; create; remove; erase; wipe; overwrite; grant; revoke"
+    WRITE = (
+        "delete; drop table; update; insert; truncate; alter; create; remove; erase; wipe; "
+        "overwrite; grant; revoke"
+    )
 
     @property
     def phrases(self) -> list[str]:

@@ -221,7 +221,8 @@ def _is_placed(found: Segment, others: Sequence[Segment], firm: bool) -> bool:
         return any(dimension.cued and not dimension.column for dimension in dimensions[:1])
     if has_sense(before, Sense.IN, Sense.FROM, Sense.NOT, Sense.TO):
         return True
-    if before and isinstance(before.term, Cue):
+    is_paired = any(has_sense(side, Sense.SLASH, Sense.PER) for side in (before, after))
+    if (before and isinstance(before.term, Cue)) or (is_paired and len(found.term.words) == 3):
         return True
     tables = {term.rows[0].table for term in found.meanings if isinstance(term, Rows)}
     if any(isinstance(t, Rows) and t.rows[0].table in tables for t in listed_with(found, others)):

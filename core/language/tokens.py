@@ -1,6 +1,7 @@
 """Words, numbers and signs."""
 
 import re
+import threading
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -18,6 +19,7 @@ _TOKEN = re.compile(
     """,
     re.VERBOSE,
 )
+_WORD_LIST = threading.Lock()
 _DASHES = "-\u2010\u2011\u2012\u2013\u2014\u2212"
 _UNSPOKEN = set(".'\"`\u2018\u2019\u201c\u201d")
 _SPELLINGS = {"&": "and", "\u2019s": "'s", "\u2265": ">=", "\u2264": "<="}
@@ -88,7 +90,9 @@ def splits_word(tokens: Sequence[Token], at: int) -> bool:
 @lru_cache(maxsize=65_536)
 def commonness(word: str) -> float:
     """How common a word is in English: 0 for none, about 7 for "the"."""
-    return float(zipf_frequency(word, "en"))
+    # Or each of a cold worker's threads would load the word list for itself.
+    with _WORD_LIST:
+        return float(zipf_frequency(word, "en"))
 
 
 def plural(word: str) -> str:

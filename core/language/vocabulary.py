@@ -236,7 +236,9 @@ def _undeclared_items(series: Series, catalog: Catalog, pack: Pack) -> Iterator[
 
 def _event_nouns(event: Event) -> Iterator[Entry]:
     yield event.words, Noun(event)
-    yield event.size.words if event.size else [], SizeWord(event)
+    if event.size:
+        yield event.size.words, SizeWord(event)
+        yield event.size.sums, Noun(event, sums=True)
     for kind in event.kinds.values():
         yield kind.words, Noun(event, kind)
         yield kind.sums, Noun(event, kind, sums=True)

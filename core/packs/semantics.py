@@ -137,6 +137,8 @@ class Measure(Concept):
     item: str | None = None
     formula: Sql | None = None
     change_of: str | None = None
+    # Or one unit of its series' currency, whose worth in another is an exchange rate.
+    one: bool = False
     # A condition over other measures, without which the formula means nothing.
     only_if: Sql | None = None
     # It accrues over time, so that periods add up. A balance or a price does not.
@@ -157,8 +159,10 @@ class Measure(Concept):
 
     @model_validator(mode="after")
     def _has_one_source(self) -> Self:
-        if sum(map(bool, (self.column, self.item, self.formula, self.change_of))) != 1:
-            raise ValueError("give exactly one of `column`, `item`, `formula` and `change_of`")
+        if sum(map(bool, (self.column, self.item, self.formula, self.change_of, self.one))) != 1:
+            raise ValueError(
+                "give exactly one of `column`, `item`, `formula`, `change_of` and `one`"
+            )
         return self
 
 
@@ -239,7 +243,8 @@ class EventSize(PackModel):
     column: str
     currency: str | None = None
     scale: int = Field(default=1, gt=0)
-    # Words for ranking by it, and for its being known or not.
+    # Words for the sum of sizes, for ranking by size, and for its being known or not.
+    sums: list[str] = []
     most: list[str] = []
     least: list[str] = []
     known: list[str] = []

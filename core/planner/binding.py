@@ -90,9 +90,10 @@ def _choose(plans: Sequence[Plan], links: Sequence[Link], dataset: Dataset) -> B
     viable = [
         t for t in trials if all(t.has_rows(p, dataset) for p in presence(t.plan, dataset.pack))
     ]
-    if len(viable) == 1 or not (viable or unsettled):
+    excludes = any(each.negated for each in parts_of(tuple(plans), Named))
+    if len(viable) == 1 or not (viable or unsettled or excludes):
         return (viable or trials)[0]
-    if len({tuple(link.id for link in trial.links) for trial in viable}) == 1:
+    if not unsettled or len({tuple(link.id for link in trial.links) for trial in viable}) == 1:
         raise UnreadError(reason="A name in it may play either part. Say who did what to whom.")
     held = {link.id for trial in viable or trials for link in trial.links}
     return _ask_which([c for link in unsettled for c in link.namesakes if c.id in held])

@@ -37,6 +37,13 @@ def presence(plan: Plan, pack: Pack) -> Iterator[Plan]:
     for part in parts_of(plan, Plan):
         kinds = [each for each in part.filters if isinstance(each, OfKind)]
         named = _named(part)
+        # An excluded name is in the wrong role if it never plays that one.
+        for excluded in (
+            each for each in part.filters if isinstance(each, Named) and each.negated and each.role
+        ):
+            yield Plan(
+                part.table, (Identity(excluded.role),), (*kinds, replace(excluded, negated=False))
+            )
         singles = [each for each in named if len(each.mentions) == 1]
         listed = [
             replace(each, mentions=(at,))

@@ -1,4 +1,4 @@
-"""Filters and limits that questions about subjects and about events have in common."""
+"""Filters and bounds that questions about subjects and about events have in common."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -11,9 +11,19 @@ from sqlchord.core.language.terms import Flag, Term
 from sqlchord.core.packs.paths import fans_out, path_to
 from sqlchord.core.packs.schema import Schema
 from sqlchord.core.packs.semantics import MeasureUnit, Role
-from sqlchord.core.planner.phrases import Dated, Where
+from sqlchord.core.planner.filters import Dated, Where
 from sqlchord.core.planner.plan import Among, Attribute, During, Filter, Has, Holds, Money, Plan
-from sqlchord.core.planner.unread import UnreadError
+from sqlchord.core.planner.unread import Terms, UnreadError, says
+
+# The amounts that can bound a value in each unit. A plain 500 may be dollars or millions of them.
+_FITTING_AMOUNTS: dict[MeasureUnit | None, tuple[str, ...]] = {
+    "money": ("dollars", "large"),
+    "price": ("dollars", "plain"),
+    "quantity": ("large", "plain"),
+    "percent": ("percent",),
+    "ratio": ("plain", "times"),
+    None: (),
+}
 
 
 @dataclass(frozen=True)
@@ -27,6 +37,10 @@ class Related(Term):
 Qualifier = Where | Dated | Flag | Related
 
 
+def take_qualifiers(terms: Terms) -> dict[int, Qualifier]:
+    return {**terms.take(Where), **terms.take(Dated), **terms.take(Flag), **terms.take(Related)}
+
+
 def owner_of(qualifier: Qualifier) -> str | None:
     """The table that it speaks of, or None for a subject's events."""
     if isinstance(qualifier, Flag):
@@ -34,7 +48,26 @@ def owner_of(qualifier: Qualifier) -> str | None:
     return None if isinstance(qualifier, Related) else qualifier.dimension.table
 
 
-def filters_of(qualifiers: Sequence[Qualifier], role: Role | None, schema: Schema) -> list[Filter]:
+def require_no_unions(terms: Terms) -> None:
+    """ "Banks and utilities" is a union across two dimensions, which no filter can say."""
+    for at, first in enumerate(terms):
+        link, second = terms[at + 1], terms[at + 2]
+        if (
+            isinstance(first, Where)
+            and isinstance(second, Where)
+            and says(link, Sense.AND, Sense.COMMA)
+        ):
+            is_address = says(link, Sense.COMMA) and first.dimension.column
+            if not (second.cued or second.negated or is_address):
+                raise UnreadError(first, second)
+
+
+def filters_of(
+    qualifiers: Sequence[Qualifier], table: str, role: Role | None, schema: Schema
+) -> list[Filter]:
+    """The filters on `table`, which is the plan's own or that of `role`."""
+    if strangers := [each for each in qualifiers if owner_of(each) not in (None, table)]:
+        raise UnreadError(*strangers)
     wheres = [each for each in qualifiers if isinstance(each, Where) and not each.negated]
     for first, second in combinations(wheres, 2):
         _require_compatible(first, second, schema)
@@ -43,11 +76,9 @@ def filters_of(qualifiers: Sequence[Qualifier], role: Role | None, schema: Schem
 
 def _require_compatible(first: Where, second: Where, schema: Schema) -> None:
     """ "Mobile security" and "financial software" are each one idea, not two filters."""
-    paths = [path_to(where.dimension, schema) for where in (first, second)]
-    is_same_branch = first.dimension == second.dimension or (
-        paths[0] and paths[0][:1] == paths[1][:1]
-    )
-    if is_same_branch and not fans_out(paths[0][:1]):
+    start, other_start = (path_to(where.dimension, schema)[:1] for where in (first, second))
+    is_one_branch = first.dimension == second.dimension or (start and start == other_start)
+    if is_one_branch and not fans_out(start):
         raise UnreadError(first, second)
 
 
@@ -70,18 +101,11 @@ def _filters(qualifier: Qualifier, role: Role | None, schema: Schema) -> list[Fi
     return [Among(attribute, qualifier.rows, qualifier.negated)]
 
 
-def threshold(amount: Amount, unit: MeasureUnit | None, money: Money = None) -> Decimal | None:
+def threshold(
+    amount: Amount, unit: MeasureUnit | None, money: Money, scale: int = 1
+) -> Decimal | None:
     """`amount` as a bound on a value in `unit`, or None if it may be meant in another."""
-    if amount.value == 0:
-        return amount.value
-    fitting = {
-        # "Over 500" may be dollars or millions of them.
-        "money": ["dollars", "large"],
-        "price": ["dollars", "plain"],
-        "quantity": ["large"],
-        "percent": ["percent"],
-        "ratio": ["plain", "times"],
-        None: [],
-    }[unit]
     is_in_other_currency = unit in ("money", "price") and money is not None
-    return amount.value if amount.unit in fitting and not is_in_other_currency else None
+    is_unscaled = amount.unit == "plain" and scale != 1
+    fits = amount.unit in _FITTING_AMOUNTS[unit] and not (is_in_other_currency or is_unscaled)
+    return amount.value if fits or amount.value == 0 else None

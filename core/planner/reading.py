@@ -22,11 +22,12 @@ from sqlchord.core.language.terms import (
 )
 from sqlchord.core.packs.pack import Pack
 from sqlchord.core.packs.semantics import Event, Subject
-from sqlchord.core.planner.events import plan_events
-from sqlchord.core.planner.phrases import Where, opening_limit, read_phrases
+from sqlchord.core.planner.events.plans import plan_events
+from sqlchord.core.planner.events.related import RelatedClauses
+from sqlchord.core.planner.filters import Where
+from sqlchord.core.planner.phrases import read_phrases
 from sqlchord.core.planner.plan import Plan
-from sqlchord.core.planner.related import fold_related
-from sqlchord.core.planner.subjects import plan_subjects
+from sqlchord.core.planner.subjects.plans import plan_subjects
 from sqlchord.core.planner.unread import UnreadError
 
 # Combinations of words' meanings that are tried, likeliest first.
@@ -47,9 +48,9 @@ def read_plans(segments: Sequence[Segment], pack: Pack, today: date) -> list[Pla
 
 
 def _plans(words: Sequence[Term], pack: Pack, today: date) -> list[Plan]:
-    terms = opening_limit(read_phrases(words, pack))
+    terms = read_phrases(words, pack)
     if event := _event_of(terms, pack):
-        terms = fold_related(terms, event, pack)
+        terms = RelatedClauses(event, pack).fold(terms)
     if event := _event_of(terms, pack):
         return plan_events(terms, event, pack.schema)
     return [plan_subjects(terms, _subject_of(terms, pack), pack.schema, today)]

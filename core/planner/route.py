@@ -13,7 +13,16 @@ from sqlchord.core.language.terms import Denied, Unknown
 from sqlchord.core.planner.binding import Bound, bind, left_out, uncovered
 from sqlchord.core.planner.compiler.query import compile_plan, compile_sample
 from sqlchord.core.planner.evidence import causes
-from sqlchord.core.planner.plan import Aggregate, Compare, Figure, Identity, Named, parts_of
+from sqlchord.core.planner.plan import (
+    Aggregate,
+    Compare,
+    Figure,
+    Identity,
+    Named,
+    OfKind,
+    Sized,
+    parts_of,
+)
 from sqlchord.core.planner.reading import read_plans
 from sqlchord.core.planner.suggestions import suggest
 from sqlchord.core.planner.unread import UnreadError
@@ -142,7 +151,11 @@ def _link_reading(link: Link) -> Reading:
 def _empty_cause(bound: Bound) -> str | None:
     """A screen may rightly find nothing. A named entity's figure that is missing is no answer."""
     plan = bound.plan
-    is_look_up = all(isinstance(each, Named) for each in plan.filters) and bound.links
+    is_look_up = (
+        bound.links
+        and all(isinstance(each, Named | OfKind | Sized) for each in plan.filters)
+        and len(bound.links) == 1
+    )
     is_screen = any(each.value != Aggregate("count") for each in parts_of(plan, Compare))
     if is_look_up or (next(parts_of(plan, Figure), None) and not is_screen):
         return (

@@ -251,6 +251,13 @@ subjects:
             stock performance, price performance, share price performance, performer, performing,
             perform, performed]}
 
+  currency:
+    words: [currency pair]
+    series:
+      rates: {path: [exchange_rate.currency_id], date: price_date, currency: currency_id}
+    measures:
+      rate: {one: true, series: rates, unit: price, words: [rate, exchange rate, fx rate]}
+
 currencies:
   table: currency
   default: US Dollar

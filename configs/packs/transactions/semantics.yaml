@@ -49,7 +49,8 @@ events:
       currency: currency_id
       words:
         [size, deal size, value, deal value, transaction value, transaction size, amount, amt,
-         worth, money, capital, dollar volume, dollar value, dollar amount]
+         worth, dollar value, dollar amount]
+      sums: [money, capital, dollar volume]
       most: [priciest, most expensive, costliest]
       least: [cheapest, least expensive]
       known: [disclosed, disclose, known, priced, we know]

@@ -154,10 +154,11 @@ class Figures:
             return column(self._scope.root, measure.column or "")
         series = self._subject.series[measure.series]
         period = self._period(series, _timing(figure.timing, series))
+        value: exp.Expr
         if series.items and measure.item:
             value = column(self._item(measure, series, figure.timing), series.items.value)
         else:
-            value = column(period, measure.column or "")
+            value = column(period, measure.column) if measure.column else calendar.number(1)
         if measure.unit not in ("money", "price", None):
             return value
         stored_in = column(period, series.currency) if series.currency else None
@@ -168,7 +169,8 @@ class Figures:
         # An item that the pack does not declare may be a count or a rate, which is left as it is.
         if not (series.items and series.items.is_money):
             return value
-        is_money = self._statement.condition(series.items.is_money, value.table)
+        item = self._item(measure, series, figure.timing)
+        is_money = self._statement.condition(series.items.is_money, item)
         return exp.case().when(is_money, in_money).else_(value)
 
     def _item(self, measure: Measure, series: Series, timing: Timing | None) -> str:

@@ -22,6 +22,7 @@ from sqlchord.core.planner.plan import (
     Ranking,
     Share,
     Size,
+    Sized,
     TimeKey,
     Value,
     is_aggregate,
@@ -103,6 +104,12 @@ class _Compiler:
         ):
             return bool(plan.ranking and value in plan.ranking.per)
         if plan.is_grouped or (plan.ranking and value in (plan.ranking.value, *plan.ranking.per)):
+            return True
+        if (
+            isinstance(value, Size)
+            and Sized(known=True) in plan.filters
+            and value not in plan.context
+        ):
             return True
         path = self.values.attribute_path(value) if isinstance(value, Attribute) else ()
         return (plan.distinct and value == plan.outputs[0]) or fans_out(path)

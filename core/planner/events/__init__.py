@@ -1,0 +1,1 @@
+"""Questions about events and the parties to them."""

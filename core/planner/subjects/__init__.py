@@ -1,0 +1,1 @@
+"""Questions about subjects: their attributes, and their figures over time."""

@@ -1,0 +1,67 @@
+# Questions that read like answerable ones, but would get a wrong number if answered word by word.
+financials:
+  - tessaly revenue per employee
+  - tessaly revenue in china
+  - tessaly inventory turnover
+  - tessaly earnings yield
+  - tessaly earnings date
+  - tessaly dividend
+  - tessaly total return 2025
+  - tessaly all time high
+  - tessaly price 2024
+  - tessaly quarterly revenue
+  - tessaly revenue ytd
+  - tessaly revenue in calendar 2024
+  - tessaly revenue excluding 2020
+  - tessaly revenue growth 2020-2024
+  - tessaly total revenue 2020-2024
+  - tessaly p/e 2023
+  - tessaly price on 01/02/2025
+  - tessaly nimbrel revenue
+  - tessaly revenue and nimbrel net income
+  - how much cash did tessaly generate in 2024
+  - how much debt did tessaly pay in 2024
+  - how much component inventory did tessaly hold
+  - total revenue of tessaly and nimbrel
+  - s&p 500 return 2025
+  - dow revenue 2024
+  - median revenue of tech companies
+  - second largest company
+  - net margin by sector
+  - total eps of banks
+  - companies with revenue over 100
+  - companies with revenue over €100bn
+  - companies with revenue over $100bn or net income over $50bn
+  - companies with no debt
+  - banks and utilities worth over $100bn
+  - companies profitable every year since 2020
+  - companies dropped from the s&p 500 in 2024
+  - companies with market cap over 500bn and revenue under 100bn in 2024
+  - top 5 by market cap increase in 2025
+  - top 5 japanese companies by revenue in reporting currency
+transactions:
+  - how much did foxglade invest in 2022
+  - top 5 investors by total funding
+  - vc funding in 2022
+  - average funding of texas startups
+  - average number of acquisitions per year
+  - most funded companies
+  - top 5 buyers
+  - buyers in texas
+  - tech buyers in 2022
+  - investors in ombrelle and parcelwren
+  - how many acquisitions did nimbrel make in 2021 and 2022
+  - companies that raised a series a and a series b
+  - companies that never raised funding in texas
+  - companies sold by nimbrel
+  - acquisitions over 500
+  - acquisitions not by nimbrel
+  - total of the 5 largest acquisitions
+  - total value of acquisitions in euros
+  - largest bank failure
+  - mobile security companies
+  - oldest company nimbrel bought
+  - ombrelle ipo price
+  - what was parcelwren's series b valued at
+  - how many fin sector cos got bought last year
+  - price tag on nimbrel / snapwicket

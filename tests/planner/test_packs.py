@@ -1,0 +1,82 @@
+"""A new warehouse needs a pack and no code, and a faulty pack says where it is at fault."""
+
+import pytest
+
+from sqlchord.core.errors import PackError
+from sqlchord.core.packs.pack import load_pack
+from tests.planner.asking import ask, assert_holds
+from tests.planner.freight import write_pack
+
+
+@pytest.mark.parametrize(
+    ("text", "rows"),
+    [
+        ("how many carriers per port", [("Rotterdam", 5), ("Singapore", 5)]),
+        ("2 largest carriers in Rotterdam", [(120,), (70,)]),
+        ("carriers with fleet size over 80", [(120,), (90,)]),
+        ("average fleet size of Singapore carriers", [(33.2,)]),
+        ("total value of damage claims in 2025", [(5500.0,)]),
+        ("number of claims by quarter in 2025", [(1, 1), (2, 1), (3, 2), (4, 1)]),
+        ("Northwind's latest damage claim", [("2025-09-12", 1500.0)]),
+        ("carriers with damage claims but no delay claims", [("Kestrel Marine",)]),
+    ],
+)
+def test_the_reference_example_answers(freight, text, rows):
+    assert_holds(ask(freight, text), rows)
+
+
+@pytest.mark.parametrize(
+    ("file", "old", "new", "said"),
+    [
+        (
+            "references.yaml",
+            "label: name",
+            "lable: name",
+            "references.port.lable: there is no such",
+        ),
+        (
+            "references.yaml",
+            "key: port_id",
+            "key: portid",
+            "references.port: .* Did you mean port_id",
+        ),
+        (
+            "references.yaml",
+            "FROM carrier",
+            "FROM carriers",
+            "names.0.sql: .* Did you mean carrier",
+        ),
+        (
+            "references.yaml",
+            "SELECT carrier_id, code",
+            "SELECT (",
+            "names.0.sql: this is not valid",
+        ),
+        ("references.yaml", "  claim_kind:", "  port:", r"line \d+: 'port' is given twice"),
+        ("references.yaml", "references:", "references: [", r"line \d+: .* Mend the YAML"),
+        ("semantics.yaml", "[carrier.port_id]", "[carrier.name]", "port: .* not a foreign key"),
+        (
+            "semantics.yaml",
+            "[carrier.port_id]",
+            "[claim.claim_kind_id]",
+            "does not lead from carrier",
+        ),
+        ("semantics.yaml", "size: fleet_size", "size: fleet", "carrier.size: there is no measure"),
+        ("semantics.yaml", "column: vessels", "formula: fleet_size * 2", "defined in a circle"),
+        ("semantics.yaml", "column: vessels", "item: Vessels", "needs a `series`"),
+        ("semantics.yaml", "doer: carrier", "doer: owner", "kinds.damage: there is no role"),
+    ],
+)
+def test_a_fault_is_named_with_its_file_and_place(tmp_path, file, old, new, said):
+    path = write_pack(tmp_path / "pack") / file
+    assert old in path.read_text()
+    path.write_text(path.read_text().replace(old, new, 1))
+    with pytest.raises(PackError, match=f"{file}, .*{said}"):
+        load_pack(path.parent)
+
+
+def test_any_edit_makes_a_new_version(tmp_path):
+    folder = write_pack(tmp_path / "pack")
+    before = load_pack(folder).version
+    (folder / "rules.md").write_text("Claims are counted once.")
+    assert load_pack(folder).version != before
