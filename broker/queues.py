@@ -4,7 +4,9 @@ from sqlchord.core.audit.trace import STAGES
 
 # The short tasks between the stages. Every worker serves this queue.
 GLUE = "glue"
-QUEUES = (*STAGES, GLUE)
+# Where another system sends `sqlchord.ask`. Every worker of a fleet serves it too.
+ASK = "sqlchord"
+QUEUES = (*STAGES, GLUE, ASK)
 
 # On Redis the lower number goes first, in steps of 0, 3, 6 and 9.
 INTERACTIVE_PRIORITY = 0

@@ -1,25 +1,20 @@
 """A worker process of a fleet on Redis."""
 
-import threading
-import time
 from collections.abc import Callable, Sequence
 
-from celery.utils.log import get_logger
-
 from sqlchord.broker.app import redis_app
-from sqlchord.broker.queues import GLUE
+from sqlchord.broker.queues import ASK, GLUE
 from sqlchord.configs.settings import Settings
 from sqlchord.core.datasets import named_datasets, open_dataset, open_pack
-from sqlchord.core.errors import SettingsError, UnavailableError
+from sqlchord.core.errors import SettingsError
 from sqlchord.core.models.chat import chat_model
+from sqlchord.tasks.ask import register_ask
 from sqlchord.tasks.reaper import reap
 from sqlchord.tasks.registry import register_tasks
 from sqlchord.tasks.runtime import Runtime
+from sqlchord.workers.chores import CHORE_SECONDS, pruning, repeating
 from sqlchord.workers.heartbeat import hold_on, vouch_for_slow_stages
-
-CHORE_SECONDS = 2
-
-logger = get_logger("sqlchord")
+from sqlchord.workers.logs import log_to_stderr
 
 
 def run_worker(
@@ -34,7 +29,9 @@ def run_worker(
     _check_settings(settings)
     app = redis_app(settings.broker_url.get_secret_value(), settings)
     runtime = Runtime(settings, app)
+    log_to_stderr(settings, log_level)
     register_tasks(app, lambda job: runtime)
+    ask = register_ask(runtime)
 
     def ready(_: object) -> None:
         # Called again after each reconnection.
@@ -44,17 +41,17 @@ def run_worker(
             on_ready()
 
     chores = [
-        _repeating(lambda: runtime.results.announce(stages, runtime.name)),
-        _repeating(lambda: reap(runtime)),
+        repeating(lambda: runtime.results.announce(stages, runtime.name)),
+        repeating(lambda: reap(runtime)),
+        repeating(ask.send_answers),
+        pruning(runtime),
         # Apart from the chores that may wait on the audit store.
-        _repeating(
-            lambda: hold_on(runtime, worker), min(CHORE_SECONDS, settings.lease_seconds / 4)
-        ),
-        _repeating(lambda: vouch_for_slow_stages(runtime), settings.lease_seconds),
+        repeating(lambda: hold_on(runtime, worker), min(CHORE_SECONDS, settings.lease_seconds / 4)),
+        repeating(lambda: vouch_for_slow_stages(runtime), settings.lease_seconds),
     ]
     worker = app.Worker(
         hostname=f"sqlchord-{runtime.name}",
-        queues=[*stages, GLUE],
+        queues=[*stages, GLUE, ASK],
         # Stages mostly wait on a model or a warehouse, and threads share one name index.
         pool="threads",
         concurrency=settings.concurrency,
@@ -77,17 +74,3 @@ def _check_settings(settings: Settings) -> None:
             open_dataset(settings, name)
         else:
             open_pack(source)
-
-
-def _repeating(chore: Callable[[], None], seconds: float = CHORE_SECONDS) -> threading.Thread:
-    def repeat() -> None:
-        while True:
-            try:
-                chore()
-            except UnavailableError as error:
-                logger.warning("%s", error)
-            except Exception:
-                logger.exception("A chore failed, and will be tried again.")
-            time.sleep(seconds)
-
-    return threading.Thread(target=repeat, daemon=True)

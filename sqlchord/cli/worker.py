@@ -1,5 +1,6 @@
 """`sqlchord worker` and `sqlchord refresh`."""
 
+import logging
 from typing import Annotated, Literal
 
 import typer
@@ -42,7 +43,14 @@ def worker(
         for name, source in named_datasets(loaded).items()
     )
     ready = f"{', '.join(chosen)} for {', '.join(datasets)}, {loaded.concurrency} at once"
-    raise typer.Exit(run_worker(loaded, chosen, log_level, lambda: tell(ready, "Ready", "green")))
+
+    def on_ready() -> None:
+        if loaded.log_format == "json":
+            logging.getLogger("sqlchord").info("Ready: %s", ready)
+        else:
+            tell(ready, "Ready", "green")
+
+    raise typer.Exit(run_worker(loaded, chosen, log_level, on_ready))
 
 
 def _stages(listed: str | None) -> list[str]:
