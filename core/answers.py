@@ -2,9 +2,9 @@
 
 from datetime import date
 from enum import StrEnum
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, ConfigDict, NonNegativeFloat, NonNegativeInt
+from pydantic import BaseModel, ConfigDict, Field, NonNegativeInt
 
 Key = int | str
 # A value as strict JSON holds it.
@@ -83,7 +83,7 @@ class Budget(Record):
     """What a batch may spend on the model. `cost` is in the currency of the price settings."""
 
     tokens: NonNegativeInt | None = None
-    cost: NonNegativeFloat | None = None
+    cost: Annotated[float, Field(ge=0, allow_inf_nan=False)] | None = None
 
 
 class Answer(Record):

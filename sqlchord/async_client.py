@@ -1,7 +1,7 @@
 """The client for asyncio. Each look at a store runs on a thread; the waits between hold none."""
 
 import asyncio
-from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine, Sequence
+from collections.abc import AsyncIterator, Awaitable, Callable, Container, Coroutine, Sequence
 from datetime import date
 from functools import wraps
 from pathlib import Path
@@ -93,8 +93,10 @@ class AsyncClient:
         while answer := await _next(wait):
             yield answer
 
-    async def watch(self, batch_id: str, *, trace: bool = False) -> AsyncIterator[Answer]:
-        wait = await asyncio.to_thread(self.sync._watching, batch_id, trace)
+    async def watch(
+        self, batch_id: str, *, trace: bool = False, skip: Container[int] = ()
+    ) -> AsyncIterator[Answer]:
+        wait = await asyncio.to_thread(self.sync._watching, batch_id, trace, skip)
         while answer := await _next(wait):
             yield answer
 

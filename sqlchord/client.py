@@ -1,7 +1,7 @@
 """Asking from Python. The same calls run embedded, or on a fleet when a broker is set."""
 
 import logging
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterator, Sequence
 from contextlib import suppress
 from datetime import date
 from itertools import takewhile
@@ -98,6 +98,7 @@ class Client:
         question: str,
         *,
         id: str | None = None,
+        ref: Key | None = None,
         owner: str | None = None,
         as_of: date | None = None,
         role: str | None = None,
@@ -106,7 +107,7 @@ class Client:
     ) -> str:
         """Queue a question, and return its id. Given the same `id` twice, it is asked once."""
         check_question(question)
-        request = Request(question=question, pins=tuple(pins))
+        request = Request(question=question, ref=ref, pins=tuple(pins))
         job = self._intake(role, route, as_of, owner).single(request, id)
         self._runtime.submit(job)
         return job.question.id
@@ -160,9 +161,11 @@ class Client:
             raise _not_found(f"No batch {batch_id} was submitted")
         return batch
 
-    def watch(self, batch_id: str, *, trace: bool = False) -> Iterator[Answer]:
-        """Every answer of a batch: those that it has, then the others as they come."""
-        return blocking(self._watching(batch_id, trace))
+    def watch(
+        self, batch_id: str, *, trace: bool = False, skip: Container[int] = ()
+    ) -> Iterator[Answer]:
+        """A batch's answers as they come, but for the positions in `skip`, which count from 1."""
+        return blocking(self._watching(batch_id, trace, skip))
 
     def page(self, batch_id: str, *, after: int = 0, limit: int = 100) -> Page:
         """A batch's answers in the order of its questions, up to the first that has none yet."""
@@ -257,10 +260,10 @@ class Client:
         entries = self._intake(role, route, as_of, None, budget).streamed(_several(questions))
         return self._traced(waiting.for_stream(self._dispatcher, entries), trace)
 
-    def _watching(
-        self, batch_id: str, trace: bool, has: Callable[[int], bool] = lambda _: False
-    ) -> Wait:
-        return self._traced(waiting.for_batch(self._dispatcher, self._header(batch_id), has), trace)
+    def _watching(self, batch_id: str, trace: bool, skip: Container[int]) -> Wait:
+        return self._traced(
+            waiting.for_batch(self._dispatcher, self._header(batch_id), skip), trace
+        )
 
     def _intake(
         self,

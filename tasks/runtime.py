@@ -5,6 +5,7 @@ import logging
 import os
 import socket
 import uuid
+from collections.abc import Callable
 from contextlib import suppress
 from datetime import datetime, timedelta
 from functools import cached_property
@@ -42,6 +43,8 @@ class Runtime:
             if settings.broker_url
             else None
         )
+        # Told of each question that this process ends, unless it dies or Redis is away just then.
+        self.on_finish: list[Callable[[Job], None]] = []
         self._datasets: dict[tuple[str, str | None], Dataset] = {}
 
     def serves(self, name: str) -> bool:
@@ -73,12 +76,17 @@ class Runtime:
         """Start accepted questions. With Redis away, the reaper does as soon as it is back."""
         for sent, job in enumerate(jobs):
             try:
-                Canvas(self.app, job).start()
+                Canvas(self.app, self._with_budget(job)).start()
             except UnavailableError:
                 stalled = now() - timedelta(seconds=self.settings.stall_seconds)
                 with suppress(UnavailableError):
                     self.store.note_alive([left.question.id for left in jobs[sent:]], stalled)
                 return
+
+    def _with_budget(self, job: Job) -> Job:
+        """A stored batch may have been given another since its questions were put on record."""
+        batch = self.batches.header(job.batch_id) if job.batch_id and job.window_size else None
+        return job.model_copy(update={"budget": batch.budget}) if batch else job
 
     def feed(self, batch_id: str | None, window_size: int | None) -> None:
         """Fill the window, if this is a stored batch."""
@@ -98,6 +106,8 @@ class Runtime:
             self.results.keep_answer(answer)
             if job and job.fleet == self.fleet:
                 self.feed(job.batch_id, job.window_size)
+                for tell in self.on_finish:
+                    tell(job)
         return answer
 
     def failure(self, job: Job, cause: str) -> Answer:

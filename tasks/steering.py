@@ -3,7 +3,7 @@
 from sqlchord.core.answers import Budget, Status
 from sqlchord.core.audit.batches import Header
 from sqlchord.core.audit.records import Entry, Job
-from sqlchord.core.errors import InputError
+from sqlchord.core.errors import InputError, SettingsError
 from sqlchord.tasks.intake import CHUNK, new_id
 from sqlchord.tasks.runtime import Runtime
 
@@ -17,6 +17,7 @@ def resume(runtime: Runtime, batch: Header) -> None:
             f"The batch {batch.id} is not stored whole, so it cannot go on. Submit it again."
         )
     if batch.fleet != runtime.fleet:
+        _check_terms(runtime, runtime.batches.open_jobs(batch.id, 1))
         runtime.batches.move(batch.id, runtime.fleet)
     runtime.feed(batch.id, batch.window_size)
 
@@ -46,6 +47,7 @@ def retry_question(runtime: Runtime, entry: Entry) -> str:
         raise InputError(f"The question {job.question.id} {state}. Only a failure is retried.")
     if not job.askable:
         raise InputError(f"The question {job.question.id} cannot be asked. {entry.answer.message}")
+    _check_terms(runtime, [job])
     again = _again(runtime, job)
     if runtime.store.replace(job.question.id, again):
         runtime.send([again])
@@ -59,16 +61,28 @@ def retry_batch(runtime: Runtime, batch: Header, budget: Budget | None) -> None:
         raise InputError(
             f"The batch {batch.id} was streamed, not stored. Retry its failures one by one."
         )
+    _check_terms(runtime, runtime.batches.failed(batch.id, 0, 1))
     if budget:
         runtime.batches.change(batch.id, budget=budget.model_dump_json())
     after = 0
     while jobs := runtime.batches.failed(batch.id, after, CHUNK):
         for job in jobs:
             if job.askable:
-                again = _again(runtime, job).model_copy(update={"budget": budget or batch.budget})
-                runtime.store.replace(job.question.id, again, held=True)
+                runtime.store.replace(job.question.id, _again(runtime, job), held=True)
         after = jobs[-1].position or 0
     resume(runtime, batch)
+
+
+def _check_terms(runtime: Runtime, sample: list[Job]) -> None:
+    """Run with another pack or warehouse, every question would fail. A fleet has its own."""
+    for job in sample if runtime.settings.broker_url is None else ():
+        dataset = runtime.dataset(job.question.dataset, job.question.role)
+        same_warehouse = job.warehouse in (None, dataset.warehouse.fingerprint)
+        if dataset.pack.version != job.pack_version or not same_warehouse:
+            raise SettingsError(
+                f"The pack or the database of '{job.question.dataset}' is not the one that this "
+                "was asked with. Give the same --dataset and --database, or ask afresh."
+            )
 
 
 def _again(runtime: Runtime, job: Job) -> Job:

@@ -5,7 +5,7 @@ one piece of code serves callers that block and callers that await.
 """
 
 import time
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Collection, Container, Iterable, Iterator
 from functools import partial
 
 from sqlchord.core.answers import Answer
@@ -83,8 +83,8 @@ def for_stream(dispatcher: Dispatcher, entries: Iterable[Asked]) -> Wait:
         yield from _take(poller, waiting, 2 * SHORTEST_PAUSE_SECONDS)
 
 
-def for_batch(dispatcher: Dispatcher, header: Header, has: Callable[[int], bool]) -> Wait:
-    """A batch's answers as they come, but for the positions that the caller `has`.
+def for_batch(dispatcher: Dispatcher, header: Header, skip: Container[int]) -> Wait:
+    """A batch's answers as they come, but for the positions in `skip`.
 
     Questions run in the order of their positions, so only the first few open ones need watching.
     """
@@ -99,7 +99,7 @@ def for_batch(dispatcher: Dispatcher, header: Header, has: Callable[[int], bool]
             for after, question_id, answer in places:
                 if answer is None:
                     waiting.add(question_id)
-                elif not has(after):
+                elif after not in skip:
                     yield answer
         else:
             yield from _take(poller, waiting, LONGEST_PAUSE_SECONDS)

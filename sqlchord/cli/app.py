@@ -12,7 +12,11 @@ from sqlchord.cli.batch import batch
 from sqlchord.cli.demo import demo
 from sqlchord.cli.init import init
 from sqlchord.cli.printing import tell
+from sqlchord.cli.prune import prune
+from sqlchord.cli.serve import serve
 from sqlchord.cli.sql import SQL_CONTEXT, sql
+from sqlchord.cli.status import status
+from sqlchord.cli.steering import batches, cancel, failures, retry, watch
 from sqlchord.cli.worker import refresh, worker
 from sqlchord.core.answers import Status
 from sqlchord.core.errors import SqlchordError, UnavailableError
@@ -57,8 +61,16 @@ def sqlchord(
 app.command()(demo)
 app.command()(ask)
 app.command()(batch)
+app.command()(batches)
+app.command()(watch)
+app.command()(cancel)
+app.command()(failures)
+app.command()(retry)
 app.command()(show)
 app.command()(worker)
+app.command()(serve)
+app.command()(status)
+app.command()(prune)
 app.command()(refresh)
 app.command(context_settings=SQL_CONTEXT)(sql)
 app.command()(init)

@@ -4,33 +4,31 @@ import shutil
 import sys
 import tempfile
 import time
-from collections import Counter
-from collections.abc import Iterable, Iterator
-from contextlib import ExitStack, contextmanager
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Annotated, BinaryIO
+from typing import Annotated
 
 import typer
-from rich.console import Console
-from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
-from rich.text import Text
 
-from sqlchord.cli import exits
 from sqlchord.cli.options import (
     AsOfOption,
+    BudgetCostOption,
+    BudgetTokensOption,
     DatabaseOption,
     DatasetOption,
+    DetachOption,
+    OutOption,
     RoleOption,
     RouteOption,
     SettingsOption,
     TraceOption,
+    budget_of,
+    check_detach,
 )
-from sqlchord.cli.printing import STATUS_STYLES, console, print_json, tell, warn
-from sqlchord.core.answers import Answer, Status
+from sqlchord.cli.printing import tell, warn
+from sqlchord.cli.progress import summed_up
 from sqlchord.core.errors import InputError
-
-# Where stderr is a log and not a terminal, progress is a line this often.
-PROGRESS_LINE_SECONDS = 10
 
 
 def batch(
@@ -40,74 +38,39 @@ def batch(
             metavar="FILE", help="JSON lines, CSV or one question a line; - is standard input."
         ),
     ],
-    out: Annotated[
-        Path | None,
-        typer.Option(metavar="OUT.jsonl", help="Where answers go; standard output without it."),
-    ] = None,
+    out: OutOption = None,
     as_of: AsOfOption = None,
     role: RoleOption = None,
     route: RouteOption = "auto",
     trace: TraceOption = False,
+    budget_tokens: BudgetTokensOption = None,
+    budget_cost: BudgetCostOption = None,
+    detach: DetachOption = False,
+    fresh: Annotated[
+        bool, typer.Option("--fresh", help="Ask all again, whatever --out holds.")
+    ] = False,
     dataset: DatasetOption = None,
     database: DatabaseOption = None,
     settings: SettingsOption = None,
 ) -> None:
-    """Answer a file of questions, writing one line of JSON for each as it finishes."""
+    """Answer a file of questions, a line of JSON each. The same command again resumes."""
+    from sqlchord.cli.batch_run import BatchRun, Order, digest_of_questions
     from sqlchord.client import Client
-    from sqlchord.core.question_files import read_questions
 
-    with ExitStack() as stack:
-        source = stack.enter_context(_rereadable(file))
+    with _rereadable(file) as source:
         if out and out.exists() and out.samefile(source):
             raise InputError(f"--out would overwrite the questions in {file}. Name another file.")
-        # Reading it through first finds a wrong file before anything is queued or overwritten.
-        total = sum(1 for _ in read_questions(source))
-        if not total:
+        if not (contents := digest_of_questions(source)):
             raise InputError(f"{file} holds no question. Check the path.")
-        client = Client(dataset, database_url=database, settings=settings, on_warning=warn)
-        answers = stack.enter_context(client).batch(
-            read_questions(source),
-            as_of=as_of and as_of.date(),
-            role=role,
-            route=route,
-            trace=trace,
-        )
-        started = time.monotonic()
-        counts = _write(answers, total, stack.enter_context(_output(out)))
-    console(stderr=True).print(tally(counts, time.monotonic() - started), soft_wrap=True)
-    raise typer.Exit(exits.BY_STATUS[Status.FAILED] if counts[Status.FAILED] else 0)
-
-
-def tally(counts: Counter[Status], seconds: float) -> Text:
-    parts = (Text(f"{counts[s]:,} {s}", STATUS_STYLES[s]) for s in Status if counts[s])
-    total = f"{counts.total():,} question{'s' * (counts.total() != 1)}"
-    return Text(f"{total} in {seconds:.1f} s: ") + Text(", ").join(parts)
-
-
-def _write(answers: Iterable[Answer], total: int, out: BinaryIO) -> Counter[Status]:
-    counts: Counter[Status] = Counter()
-    for answer in _with_progress(answers, total, bar=not out.isatty()):
-        print_json(answer, out)
-        counts[answer.status] += 1
-        if answer.status is Status.FAILED:
-            tell(answer.message, "Failed" if answer.ref is None else f"Failed {answer.ref}", "red")
-    return counts
-
-
-def _with_progress(answers: Iterable[Answer], total: int, *, bar: bool) -> Iterator[Answer]:
-    # Bound to the real stream, since the bar redirects `sys.stderr` to print above itself.
-    terminal = Console(file=sys.stderr)
-    if bar and terminal.is_terminal:
-        columns = (BarColumn(), MofNCompleteColumn(), TimeRemainingColumn())
-        with Progress(*columns, console=terminal, transient=True) as progress:
-            yield from progress.track(answers, total)
-        return
-    reported_at = time.monotonic()
-    for done, answer in enumerate(answers, start=1):
-        yield answer
-        if time.monotonic() - reported_at > PROGRESS_LINE_SECONDS:
-            reported_at = time.monotonic()
-            tell(f"{done:,} of {total:,} done")
+        budget = budget_of(budget_tokens, budget_cost)
+        order = Order(source, out, as_of and as_of.date(), role, route, budget, trace, fresh)
+        with Client(dataset, database_url=database, settings=settings, on_warning=warn) as client:
+            check_detach(detach, client.runtime.settings)
+            run, started = BatchRun(client, order, contents), time.monotonic()
+            if not detach:
+                raise summed_up(run.collect(), started)
+            print(batch_id := run.detach())
+            tell(f"Follow it with: sqlchord watch {batch_id}")
 
 
 @contextmanager
@@ -122,15 +85,3 @@ def _rereadable(file: Path) -> Iterator[Path]:
         with pipe, copy.open("wb") as target:
             shutil.copyfileobj(pipe, target)
         yield copy
-
-
-@contextmanager
-def _output(out: Path | None) -> Iterator[BinaryIO]:
-    if out is None or str(out) == "-":
-        yield sys.stdout.buffer
-        return
-    try:
-        with out.open("wb") as file:
-            yield file
-    except OSError as error:
-        raise InputError(f"{out} cannot be written: {error.strerror}. Check --out.") from None

@@ -7,8 +7,8 @@ from typing import Annotated
 import typer
 
 from sqlchord.cli import exits
-from sqlchord.cli.batch import tally
 from sqlchord.cli.printing import console, plain, print_answer, print_json
+from sqlchord.cli.progress import tally
 from sqlchord.core.answers import Answer, Request, Status
 from sqlchord.core.demo.questions import DEMO_AS_OF, demo_questions
 from sqlchord.core.errors import SettingsError
