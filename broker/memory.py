@@ -5,7 +5,9 @@ knows no priorities, and flips a global flag to join a chord. These do none of t
 """
 
 import itertools
+import math
 import threading
+import time
 from collections.abc import Sequence
 from queue import Empty, PriorityQueue
 from typing import Any
@@ -73,10 +75,12 @@ class MemoryBackend(DisabledBackend):  # type: ignore[misc]
         self._lock = threading.Lock()
 
     def keep(self, key: str, value: str, seconds: float | None = None) -> None:
-        self._values[key] = value
+        self._values[key] = (value, time.monotonic() + (seconds or math.inf))
 
     def fetch(self, keys: Sequence[str]) -> list[str | None]:
-        return [self._values.data.get(key) for key in keys]
+        # Once a question is pruned, its id may be given to another.
+        kept = (self._values.data.get(key, (None, 0)) for key in keys)
+        return [value if time.monotonic() < until else None for value, until in kept]
 
     def keep_part(self, key: str, part: str, value: str) -> None:
         with self._lock:

@@ -25,24 +25,25 @@ class Backend(Protocol):
 class Results:
     """A fast copy of what the audit store holds. Anything here may expire or be wiped."""
 
-    def __init__(self, backend: Backend) -> None:
+    def __init__(self, backend: Backend, prefix: str = "sqlchord") -> None:
         self._backend = backend
+        self._prefix = prefix
 
     def keep_step(self, step: Step) -> None:
         self._backend.keep_part(
-            _steps_key(step.question_id), part(step.slot), step.model_dump_json()
+            self._steps_key(step.question_id), part(step.slot), step.model_dump_json()
         )
 
     def steps(self, question_id: str) -> dict[str, str]:
         """Each step as JSON, under the `part` of its slot."""
-        return self._backend.fetch_parts(_steps_key(question_id))
+        return self._backend.fetch_parts(self._steps_key(question_id))
 
     def keep_answer(self, answer: Answer) -> None:
-        self._backend.keep(f"sqlchord:{answer.id}:answer", answer.to_json(), LINGER_SECONDS)
-        self._backend.let_go(_steps_key(answer.id), LINGER_SECONDS)
+        self._backend.keep(self._answer_key(answer.id), answer.to_json(), LINGER_SECONDS)
+        self._backend.let_go(self._steps_key(answer.id), LINGER_SECONDS)
 
     def answers(self, question_ids: Collection[str]) -> list[Answer]:
-        found = self._backend.fetch([f"sqlchord:{asked}:answer" for asked in question_ids])
+        found = self._backend.fetch([self._answer_key(asked) for asked in question_ids])
         return [Answer.model_validate_json(answer) for answer in found if answer]
 
     def announce(self, stages: Iterable[str], worker: str) -> None:
@@ -57,10 +58,12 @@ class Results:
         """The messages that no worker has taken yet."""
         return self._backend.queue_depths()
 
+    def _answer_key(self, question_id: str) -> str:
+        return f"{self._prefix}:{question_id}:answer"
+
+    def _steps_key(self, question_id: str) -> str:
+        return f"{self._prefix}:{question_id}:steps"
+
 
 def part(slot: Slot) -> str:
     return f"{slot.pass_number}:{slot.stage}:{slot.attempt}"
-
-
-def _steps_key(question_id: str) -> str:
-    return f"sqlchord:{question_id}:steps"

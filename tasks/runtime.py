@@ -34,8 +34,9 @@ class Runtime:
         self.app = app
         self.store = AuditStore(settings)
         self.batches = Batches(self.store.database)
-        self.results = Results(app.backend)
         self.fleet = _fleet(settings)
+        # Embedded clients share a backend, and two of them may choose one id for two questions.
+        self.results = Results(app.backend, "sqlchord" if settings.broker_url else self.fleet)
         self.name = f"{os.getpid()}@{socket.gethostname()}"
         # In memory, no message arrives twice and no worker dies alone.
         self.leases = (
