@@ -25,7 +25,7 @@ def _question(text: str) -> str:
 def _day(value: object) -> date:
     # Left to itself, pydantic reads a number as seconds since 1970.
     try:
-        return read_date(str(value)[:MAX_NAME_CHARACTERS])
+        return read_date(str(value)[:MAX_NAME_CHARACTERS].encode(errors="replace").decode())
     except InputError as error:
         raise ValueError(error) from None
 

@@ -80,7 +80,7 @@ async def _caller(
     service: TheService,
     bearer: Annotated[HTTPAuthorizationCredentials | None, Depends(_bearer)],
 ) -> Caller:
-    caller = service.callers.identify(bearer and bearer.credentials)
+    caller = service.callers.identify(bearer.credentials if bearer else None)
     request.scope["log_fields"]["key"] = caller.key
     return caller
 
