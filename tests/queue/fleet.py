@@ -1,12 +1,16 @@
 """A real redis-server and real worker processes, on loopback."""
 
+import json
 import os
 import shutil
+import signal
 import socket
 import subprocess
 import sys
 import time
-from contextlib import suppress
+from collections import Counter
+from contextlib import contextmanager, suppress
+from pathlib import Path
 
 import pytest
 import redis
@@ -42,8 +46,10 @@ class Redis:
         )
         eventually(self._answers)
 
-    def stop(self):
-        """Everything in it is lost."""
+    def stop(self, keep_data=False):
+        (self._folder / "dump.rdb").unlink(missing_ok=True)
+        if keep_data:
+            self.client.save()
         self._process.kill()
         self._process.wait()
 
@@ -93,3 +99,58 @@ class Fleet:
     def _is_ready(self, stages):
         assert self.workers[stages].poll() is None, self.log(stages)
         return "Ready" in self.log(stages)
+
+
+class RiggedFleet:
+    """The same two workers, which come back when they die. See `rigged.py`."""
+
+    def __init__(self, folder, **environment):
+        self.redis = Redis(folder)
+        self.environment = {"SQLCHORD_BROKER_URL": self.redis.url, **environment}
+        self.folder = folder
+        self.set_for_new_workers()
+        self._parent = subprocess.Popen(
+            [sys.executable, "-P", Path(__file__).with_name("rigged.py"), FIRST_HALF, SECOND_HALF],
+            env=os.environ | self.environment,
+            cwd=folder,
+            start_new_session=True,
+        )
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        os.killpg(self._parent.pid, signal.SIGKILL)
+        self._parent.wait()
+        self.redis.stop()
+
+    def set_for_new_workers(self, **environment):
+        (self.folder / "environment.json").write_text(json.dumps(environment))
+
+    def pid(self, stages):
+        return int(eventually(lambda: self.read(f"{stages}.pid")))
+
+    def read(self, name):
+        file = self.folder / name
+        return file.read_text() if file.exists() else ""
+
+    def runs(self, question_id):
+        """How often each of a question's stages was begun, by pass, stage and attempt."""
+        slots = (line.partition("-") for line in self.read("runs").split())
+        return Counter(slot for asked, _, slot in slots if asked == question_id)
+
+    def exits(self):
+        return list(map(int, self.read("exits").split()))
+
+    def restart(self, stages):
+        old = self.pid(stages)
+        os.kill(old, signal.SIGKILL)
+        eventually(lambda: self.pid(stages) != old)
+
+    @contextmanager
+    def paused(self, stages):
+        os.kill(pid := self.pid(stages), signal.SIGSTOP)
+        try:
+            yield
+        finally:
+            os.kill(pid, signal.SIGCONT)

@@ -61,7 +61,7 @@ class ShopModel(ThreadingHTTPServer):
         threading.Thread(target=self.serve_forever, args=[0.05], daemon=True).start()
 
     def reset(self):
-        self.asked, self.queries = [], []
+        self.asked, self.queries, self.is_away = [], [], False
         self.writing, self.may_write = threading.Event(), threading.Event()
         self.may_write.set()
 
@@ -80,6 +80,9 @@ class ShopModel(ThreadingHTTPServer):
 class _Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        if self.server.is_away:
+            self.send_error(503)
+            return
         reply = self.server.reply(request["response_format"]["json_schema"]["name"])
         message = {"role": "assistant", "content": json.dumps(reply)}
         completion = {
