@@ -27,6 +27,7 @@ _FAMILIAR = 2.6
 # A shorter name is a slip away from too many others.
 _SHORTEST_TYPO = 6
 _LONGEST_TYPO = 40
+_CLIPPED = frozenset("auto bio chem comm fin pharma semi sys tech thera".split())
 MAX_CHOICES = 10
 # The `how` of a link that only the asker can confirm: having data is no proof of it.
 UNSURE = "a weak match"
@@ -131,7 +132,7 @@ def find_fits(tokens: Sequence[Token], dataset: Dataset) -> list[Fit]:
 def keys_of(name: Name) -> set[str]:
     """The keys under which the index may hold a name."""
     keys = {name.key, name.key + "".join(name.form)}
-    if len(name.words) > 1 and name.words[-1] in STRUCTURAL:
+    if len(name.words) > 1:
         keys.add("".join(name.words[:-1]))
     return keys - {""}
 
@@ -142,12 +143,26 @@ def fits_among(name: Name, found: dict[str, list[Match]], dataset: Dataset) -> l
         # What looks like a legal form may be the name's last word, or a share class.
         matches += found.get(name.key + "".join(name.form), [])
     fits = [_fit(name, match, dataset) for match in matches]
-    if not fits and len(name.words) > 1 and name.words[-1] in STRUCTURAL:
-        # People add "Group" or "Holdings" to a name that they know well.
-        shorter = found.get("".join(name.words[:-1]), [])
-        fits = [_fit(name, match, dataset) for match in shorter]
-        fits = [fit for fit in fits if fit.is_present_name and fit.well_known]
+    if not fits and len(name.words) > 1:
+        shorter = (_fit(name, match, dataset) for match in found.get("".join(name.words[:-1]), []))
+        fits = [fit for fit in shorter if _adds_structure(fit) or _clips_last_word(fit)]
     return _ranked([f for f in fits if f.well_known or f.match.extent not in ("initials", "end")])
+
+
+def _adds_structure(fit: Fit) -> bool:
+    """People add "Group" or "Holdings" to a name that they know well."""
+    return fit.words.words[-1] in STRUCTURAL and fit.is_present_name and fit.well_known
+
+
+def _clips_last_word(fit: Fit) -> bool:
+    """As "Pharma" does "Pharmaceuticals"."""
+    *start, last = fit.words.words
+    stored = fit.match.name.words
+    return (
+        list(stored[: len(start)]) == start
+        and last in _CLIPPED
+        and "".join(stored[len(start) :]).startswith(last)
+    )
 
 
 def _takes_form(match: Match, form: Sequence[str]) -> bool:
@@ -194,6 +209,9 @@ def _rivals(fits: list[Fit]) -> list[Fit]:
     # A famous name means its bearer, not the venture arm whose name begins with it.
     if any(fit.is_present_name and fit.well_known for fit in fits):
         fits = [fit for fit in fits if fit.is_whole]
+    # Among obscure names that only begin with the words, none is likelier than another.
+    if not (fits[0].is_whole or fits[0].known):
+        return [fit for fit in fits if fit.match.source != "former"] or fits
     lead = fits[0].rule.lead if fits[0].rule else 1 / _EXTENT_WEIGHTS["shortened"]
     return [fit for fit in fits if fit.score * lead > fits[0].score]
 

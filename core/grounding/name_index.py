@@ -143,7 +143,7 @@ def _write(file: Path, dataset: Dataset) -> None:
 
 def _entities(table: str, spec: EntityTable, dataset: Dataset) -> list[Entity]:
     labels = exp.select(exp.column(spec.key), exp.column(spec.label)).from_(table_node(table))
-    scores = dict(_by_key(spec.prominence and spec.prominence.sql, dataset))
+    scores = dict(_by_key(spec.prominence.sql if spec.prominence else None, dataset))
     traits = dict(_by_key(spec.traits, dataset))
     return [
         Entity(

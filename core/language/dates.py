@@ -25,13 +25,12 @@ from sqlchord.core.language.tokens import Token, spelling
 Readings = Iterator[tuple[Period, int]]
 
 YEARS = range(1700, 2100)
+_MONTH_NAMES = (
+    "january february march april may june july august september october november december"
+)
 _MONTHS = {
-    name.lower(): month
-    for month, full in enumerate(
-        "January February March April May June July August September October November "
-        "December".split(),
-        start=1,
-    )
+    name: month
+    for month, full in enumerate(_MONTH_NAMES.split(), start=1)
     for name in (full, full[:3])
 } | {"sept": 9}
 _UNIT_WORDS: dict[Unit, str] = {
@@ -189,6 +188,7 @@ class DateReader:
             days = {tuple(map(int, word.split("-")))}
         elif word.count("/") == 2:
             first, second, year = map(int, word.split("/"))
+            year = self._century(year) if year < 100 else year
             days = {(year, first, second), (year, second, first)}
         real = [
             date(year, month, day)

@@ -9,6 +9,7 @@ class Sense(Enum):
     # These add nothing to a question, wherever they stand.
     ARTICLE = "the; a; an"
     FILLER = (
+        "need; we need; "
         "please; gimme; lemme see; let me see; can i get; can i see; could i get; i'm after; "
         "thanks; thx; single; marked; marked as; flagged as; themselves; itself; sit; sits; "
         "quick q; of any kind; of any type; any kind of; pls; show; show me; give; give me; "
@@ -42,6 +43,7 @@ class Sense(Enum):
         "by each; broken down by; split by; grouped by; breakdown by; broken out by; "
         "respectively"
     )
+    AS = "as"
     FROM = "from"
     TO = "to"
     AND = "and; as well as; next to; together with"
@@ -114,9 +116,9 @@ class Sense(Enum):
     )
 
     TOTAL = "total; totalling; totaling; in total; overall; all in; altogether; lifetime; in all"
-    SUM = "sum; sum of; combined; aggregate; cumulative; together; summed; added up"
+    SUM = "sum; agg; totals; sum of; combined; aggregate; cumulative; together; summed; added up"
     AVERAGE = "average; avg; mean; on average"
-    PERCENT = "%; percent; percentage; pct; in %; in percent; percentage terms"
+    PERCENT = "%; percent; percentage; pct; in %; in percent; % terms; percentage terms"
     SHARE_OF = "% of; percent of; percentage of; pct of; share of; proportion of"
     AS_SHARE_OF = (
         "as % of; as a % of; as a percent of; as percent of; as a percentage of; "
@@ -128,7 +130,7 @@ class Sense(Enum):
     )
     GREW = "grow; grew; grown; growing; growers"
     FASTEST = "fastest"
-    CHANGE = "change; changed; gain or lose; go up or down"
+    CHANGE = "change; chg; changed; gain or lose; go up or down"
     ROSE = (
         "up; rose; rise; risen; increased; increase; gained; gain; gainers; went up; go up; climbed"
     )

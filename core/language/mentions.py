@@ -265,7 +265,7 @@ def _absent_name(
         while end < len(tokens) and tokens[end].text.istitle():
             end += 1
     is_titled = sentence.is_capitalised(start, end) or (
-        start == 0 and tokens[0].text[0].isupper() and has_slot
+        (start, end) == (0, 1) and tokens[0].text[0].isupper() and has_slot
     )
     return (start, end) if is_titled or (has_slot and (is_rare or has_name_ending)) else None
 

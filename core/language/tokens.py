@@ -11,7 +11,7 @@ from wordfreq import zipf_frequency
 
 _TOKEN = re.compile(
     r"""
-      \d{4}-\d\d-\d\d(?!\d) | \d\d?/\d\d?/\d{4}(?!\d)   # a date
+      \d{4}-\d\d-\d\d(?!\d) | \d\d?/\d\d?/\d\d(?:\d\d)?(?!\d)   # a date
     | \d{1,3}(?:,\d{3})+(?!\d)(?:\.\d+)? | \d+(?:\.\d+)? | (?<![\w.])\.\d+
     | ['\u2019][sS]\b                                    # a possessive
     | [^\W\d_]+(?:(?:&|['\u2019](?![sS]\b))[^\W\d_]+)*   # a word, such as R&D or didn't

@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import chain
+from itertools import chain, permutations
 
 from sqlchord.core.dataset import Dataset
 from sqlchord.core.grounding.catalog import Catalog, Row, read_catalog
@@ -80,7 +80,9 @@ class Vocabulary:
 
     def meanings(self, tokens: Sequence[Token]) -> list[Term]:
         """What the words mean, even if spaced otherwise: "mktcap", "health care"."""
-        if found := self.phrases.get(phrase_of(tokens)):
+        phrase, short = phrase_of(tokens), self._pack.semantics.abbreviations
+        spelt_out = " ".join(short.get(word, word) for word in phrase.split())
+        if found := self.phrases.get(phrase) or self.phrases.get(spelt_out):
             return found
         key = self.unspaced.get(spelling(tokens))
         # But "around" is not "a round", nor "us d" a currency.
@@ -104,7 +106,7 @@ class Vocabulary:
                     self._add_inflected(key.removesuffix(last), other, term, not is_plural)
 
     def _add_inflected(self, stem: str, last: str, term: Term, is_plural: bool) -> None:
-        # A measure's singular may be another measure: "dividends" are paid, "the dividend" is per share.
+        # A measure's singular may be another: "dividends" are paid, "the dividend" is per share.
         has_singular = stem or (
             not isinstance(term, Measured) and commonness(last) < _TOO_COMMON_FOR_A_SINGULAR
         )
@@ -139,6 +141,12 @@ class Vocabulary:
                 self._add_table(table, dimension.rows)
         if currencies:
             self._add_table(currencies.table, [])
+            coded = [row for row in self._catalog.rows.get(currencies.table, []) if row.codes]
+            # Dealers write a pair as one word: USDCAD.
+            self._add(
+                ([a.codes[0] + b.codes[0]], Rows((a, b), Sense.SLASH))
+                for a, b in permutations(coded, 2)
+            )
 
     def _add_table(self, table: str, only: list[str]) -> None:
         rows = [row for row in self._catalog.rows.get(table, []) if not only or row.label in only]
@@ -163,7 +171,8 @@ class Vocabulary:
             spellings[spelling(tokenize(value.label))].append(value)
         for label, synonyms in self._pack.references.values[column].synonyms.items():
             keys = [spelling(tokenize(words)) for words in (label, *synonyms)]
-            spellings.update(dict.fromkeys(keys, [row for key in keys for row in spellings[key]]))
+            alike = [row for key in keys for row in spellings[key]]
+            spellings.update((key, alike) for key in keys)
         for key, alike in spellings.items():
             if key and sum(value.uses for value in alike) >= _FEWEST_USES:
                 _merge(self.values[key], Rows(tuple(alike)))
@@ -173,7 +182,7 @@ class Vocabulary:
         yield semantics.currencies.original if semantics.currencies else [], Original()
         for event in semantics.events.values():
             yield from _event_words(event)
-        for owner in (*semantics.subjects.values(), *semantics.events.values()):
+        for owner in semantics.owners:
             yield from ((c.words, Flag(c)) for c in owner.conditions.values())
         for subject in semantics.subjects.values():
             for measure in subject.measures.values():
@@ -185,11 +194,7 @@ def phrase_of(tokens: Sequence[Token]) -> str:
 
 
 def dimensions_of(pack: Pack) -> list[Dimension]:
-    owners: list[Subject | Event] = [
-        *pack.semantics.subjects.values(),
-        *pack.semantics.events.values(),
-    ]
-    return [dimension for owner in owners for dimension in owner.dimensions.values()]
+    return [dimension for owner in pack.semantics.owners for dimension in owner.dimensions.values()]
 
 
 def item_table(series: Series, pack: Pack) -> str:

@@ -55,11 +55,11 @@ class Checks:
                 yield from self._keyed_query(f"{place}.names.{at}.sql", source.sql)
             yield from self._keyed_query(f"{place}.traits", entity.traits)
             yield from self._keyed_query(
-                f"{place}.prominence.sql", entity.prominence and entity.prominence.sql
+                f"{place}.prominence.sql", entity.prominence.sql if entity.prominence else None
             )
 
     def of_bank(self, bank: Bank, semantics: Semantics) -> Faults:
-        table = bank.entity and bank.entity.table
+        table = bank.entity.table if bank.entity else None
         yield from _known("entity.table", "entity table", table, self.references.entities)
         for at, example in enumerate(bank.examples):
             yield from self._sql(f"examples.{at}.sql", example.sql, semantics.ctes)

@@ -305,9 +305,16 @@ class Cte(PackModel):
 class Semantics(PackModel):
     subjects: dict[str, Subject] = {}
     events: dict[str, Event] = {}
+    # Short forms of single words, read inside any phrase: {mgn: margin}.
+    abbreviations: dict[str, str] = {}
     currencies: Currencies | None = None
     calendar: Calendar = Calendar()
     ctes: dict[str, Cte] = {}
+
+    @property
+    def owners(self) -> list[Subject | Event]:
+        """All that have dimensions and conditions."""
+        return [*self.subjects.values(), *self.events.values()]
 
     @model_validator(mode="before")
     @classmethod

@@ -42,7 +42,7 @@ _SLACK = {"day": timedelta(days=7), "month": timedelta(days=31)}
 
 
 @dataclass(frozen=True)
-class Bound:
+class Binding:
     plan: Plan
     # One for each of the question's mentions.
     links: tuple[Link, ...]
@@ -68,7 +68,7 @@ class Bound:
         return permitted(dataset, compile_sample(plan, self.statement(dataset))) != []
 
 
-def bind(plans: Sequence[Plan], links: Sequence[Link], dataset: Dataset) -> Bound | Verdict:
+def bind(plans: Sequence[Plan], links: Sequence[Link], dataset: Dataset) -> Binding | Verdict:
     chosen = _choose(plans, links, dataset)
     if isinstance(chosen, Verdict):
         return chosen
@@ -76,15 +76,17 @@ def bind(plans: Sequence[Plan], links: Sequence[Link], dataset: Dataset) -> Boun
     if dataset.role:
         denied = [value for value in plan.context if not chosen.may_read(value, dataset)]
         plan = replace(plan, outputs=tuple(v for v in plan.outputs if v not in denied))
-    return Bound(plan, chosen.links, named_variants(plan, chosen.links, dataset))
+    return Binding(plan, chosen.links, named_variants(plan, chosen.links, dataset))
 
 
-def _choose(plans: Sequence[Plan], links: Sequence[Link], dataset: Dataset) -> Bound | Verdict:
+def _choose(plans: Sequence[Plan], links: Sequence[Link], dataset: Dataset) -> Binding | Verdict:
     unsettled = [link for link in links if link.namesakes]
     if len(plans) == 1 and not unsettled:
-        return Bound(plans[0], tuple(links))
+        return Binding(plans[0], tuple(links))
     casts = product(*map(_alternatives, links))
-    trials = list(islice((Bound(plan, cast) for cast in casts for plan in plans), _MOST_TRIALS + 1))
+    trials = list(
+        islice((Binding(plan, cast) for cast in casts for plan in plans), _MOST_TRIALS + 1)
+    )
     if len(trials) > _MOST_TRIALS or any(link.how == UNSURE for link in links):
         return _ask_which([choice for link in unsettled for choice in link.namesakes])
     viable = [
@@ -121,20 +123,22 @@ def _ask_which(choices: list[Choice]) -> Verdict:
     )
 
 
-def left_out(bound: Bound, dataset: Dataset) -> list[str]:
+def left_out(binding: Binding, dataset: Dataset) -> list[str]:
     """Of several named entities, those that lack a figure that the plan needs."""
-    plan = bound.plan
+    plan = binding.plan
     named = next((f for f in plan.filters if isinstance(f, Named) and not f.negated), None)
     inner = [value.of if isinstance(value, Aggregate) else value for value in plan.outputs]
     figures = [value for value in inner if isinstance(value, Figure | Change)]
     if not (named and figures) or len(named.mentions) < 2:
         return []
     query = compile_plan(
-        Plan(plan.table, (Identity(), *figures), (named,)), bound.statement(dataset)
+        Plan(plan.table, (Identity(), *figures), (named,)), binding.statement(dataset)
     )
     rows = permitted(dataset, query)
     present = {row[0] for row in rows or []}
-    return [bound.labels[at] for at in named.mentions if rows and bound.labels[at] not in present]
+    return [
+        binding.labels[at] for at in named.mentions if rows and binding.labels[at] not in present
+    ]
 
 
 def uncovered(plan: Plan, dataset: Dataset) -> Iterator[str]:
@@ -150,7 +154,8 @@ def uncovered(plan: Plan, dataset: Dataset) -> Iterator[str]:
             )
             start = min(period.start or date.min for period in figure.timing.periods)
             if first and start < first - _SLACK[series.every]:
-                yield f"The {figure.measure.title} is held only from {first}. Ask for a later period."
+                title = figure.measure.title
+                yield f"The {title} is held only from {first}. Ask for a later period."
 
 
 class _FirstDates:

@@ -53,8 +53,7 @@ def presence(plan: Plan, pack: Pack) -> Iterator[Plan]:
         ]
         figures = _at_any_time(_stored(part, pack)[:1], pack)
         for extra in [[each] for each in listed] or ([[]] if singles else []):
-            outputs = (Identity(named[0].role), *figures)
-            yield Plan(part.table, outputs, (*kinds, *singles, *extra))
+            yield Plan(part.table, (Identity(named[0].role), *figures), (*kinds, *singles, *extra))
 
 
 def causes(plan: Plan, pack: Pack, labels: Sequence[str]) -> Checks:
@@ -64,6 +63,14 @@ def causes(plan: Plan, pack: Pack, labels: Sequence[str]) -> Checks:
             yield from _event_causes(part, pack, labels, is_main=part is plan)
         else:
             yield from _figure_causes(part, pack, labels)
+
+
+def must_have_rows(plan: Plan) -> bool:
+    """A screen may rightly find nothing. A figure, or one entity's data, that is missing is not."""
+    if next(parts_of(plan, Figure), None):
+        return all(each.value == Aggregate("count") for each in parts_of(plan, Compare))
+    is_look_up = all(isinstance(each, Named | OfKind | Sized) for each in plan.filters)
+    return is_look_up and len(_named(plan)) == 1
 
 
 def _named(plan: Plan) -> list[Named]:

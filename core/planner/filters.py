@@ -73,6 +73,8 @@ class FilterRules:
                 pass
             case [Rows((quote,)), Word(Sense.PER), Rows((base,)), *_]:
                 pass
+            case [Rows((base, quote), Sense.SLASH), *_]:
+                return [Pair(base, quote)], 1
             case _:
                 return None
         is_pair = self._is_currency(base) and self._is_currency(quote)

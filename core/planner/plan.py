@@ -12,7 +12,7 @@ from sqlchord.core.packs.semantics import Condition, Dimension, Kind, Measure, R
 
 Operator = Literal[">", ">=", "<", "<="]
 Function = Literal["count", "sum", "avg", "max", "min"]
-# The currency to answer in: a named one, the one that figures are stored in, or None for the default.
+# The currency to answer in: a named one, the one that figures are stored in, or the default.
 Money = Row | Literal["original"] | None
 
 
@@ -200,7 +200,7 @@ class Ranking:
 
 @dataclass(frozen=True)
 class Plan:
-    """Rows of `table`. If any value is an aggregate, the other outputs are what it is grouped by."""
+    """Rows of `table`. If any value is an aggregate, they are grouped by the other outputs."""
 
     table: str
     outputs: tuple[Value, ...]

@@ -57,8 +57,9 @@ def require_no_unions(terms: Terms) -> None:
             and isinstance(second, Where)
             and says(link, Sense.AND, Sense.COMMA)
         ):
-            is_address = says(link, Sense.COMMA) and first.dimension.column
-            if not (second.cued or second.negated or is_address):
+            # "Austin, Texas" and "series A, biotech" narrow; they do not list.
+            is_apart = first.dimension.column or first.dimension.table != second.dimension.table
+            if not (second.cued or second.negated or (says(link, Sense.COMMA) and is_apart)):
                 raise UnreadError(first, second)
 
 

@@ -15,7 +15,7 @@ from sqlchord.core.language.segments import Segment, Sentence
 from sqlchord.core.language.terms import Head, Measured, Noun, Number, Rows, Term, When, Word
 from sqlchord.core.language.tokens import plural
 from sqlchord.core.packs.semantics import Semantics
-from sqlchord.core.planner.binding import Bound, bind
+from sqlchord.core.planner.binding import Binding, bind
 from sqlchord.core.planner.compiler.query import compile_plan
 from sqlchord.core.planner.reading import read_plans
 from sqlchord.core.planner.unread import UnreadError
@@ -91,10 +91,10 @@ def _answers(question: Question, dataset: Dataset) -> bool:
         return False
     try:
         plans = read_plans(read_segments(sentence, mentions), dataset.pack, question.as_of)
-        if not isinstance(bound := bind(plans, links, dataset), Bound):
+        if not isinstance(binding := bind(plans, links, dataset), Binding):
             return False
         rows = run_guarded(
-            compile_plan(bound.plan, bound.statement(dataset)), dataset, tag=question.id
+            compile_plan(binding.plan, binding.statement(dataset)), dataset, tag=question.id
         ).rows
     except (UnreadError, RefusalError, QueryError):
         return False

@@ -19,7 +19,7 @@ from sqlchord.core.planner.unread import UnreadError
 
 
 def named_variants(plan: Plan, links: Sequence[Link], dataset: Dataset) -> list[Series]:
-    """The plan's series narrowed to the codes that the question gives, where one is not the main."""
+    """The plan's series narrowed to the question's codes, where one is not the main code."""
     subject = dataset.pack.semantics.subjects.get(plan.table)
     named = [
         links[at] for each in parts_of(plan, Named) if not each.negated for at in each.mentions

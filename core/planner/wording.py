@@ -72,6 +72,10 @@ def _fiscal_period(period: Period) -> str:
     return f"{lead}fiscal {' to '.join(dict.fromkeys(ends))}"
 
 
+def _one_of(what: str, labels: list[str], negated: bool) -> str:
+    return f"{what} {'is not' if negated else 'is'} {' or '.join(dict.fromkeys(labels))}"
+
+
 class Wording:
     def __init__(self, pack: Pack, labels: Sequence[str]) -> None:
         self._pack, self._labels = pack, labels
@@ -112,15 +116,15 @@ class Wording:
                 yield "filter", self._filter(each)
 
     def _filter(self, said: Filter) -> str:
-        is_ = "is not" if getattr(said, "negated", False) else "is"
         match said:
-            case Named(mentions, role):
-                return f"{self._value(Identity(role))} {is_} {' or '.join(self._labels[at] for at in mentions)}"
-            case Among(attribute, rows):
-                labels = dict.fromkeys(row.label for row in rows)
-                return f"{self._value(attribute)} {is_} {' or '.join(labels)}"
-            case Holds(condition, role):
-                return f"{role.title if role else condition.table} {is_} {condition.title}"
+            case Named(mentions, role, negated):
+                return _one_of(
+                    self._value(Identity(role)), [self._labels[at] for at in mentions], negated
+                )
+            case Among(attribute, rows, negated):
+                return _one_of(self._value(attribute), [row.label for row in rows], negated)
+            case Holds(condition, role, negated):
+                return _one_of(role.title if role else condition.table, [condition.title], negated)
             case During(periods, attribute):
                 span = " or ".join(period.describe() for period in periods)
                 return f"{self._value(attribute)}: {span}" if attribute else span
@@ -131,8 +135,12 @@ class Wording:
             case Lacks(role):
                 return f"there is no {role.title}"
             case Has(plan, role, negated):
-                part = f"the {self._value(plan.outputs[0])} in {'no' if negated else 'some'} {plan.table}"
-                return f"{self._value(Identity(role))} is {part} where {', '.join(map(self._filter, plan.filters))}"
+                part, where = (
+                    self._value(plan.outputs[0]),
+                    ", ".join(map(self._filter, plan.filters)),
+                )
+                events = f"{'no' if negated else 'some'} {plan.table}"
+                return f"{self._value(Identity(role))} is the {part} in {events} where {where}"
         return "the size is " + ("disclosed" if said.known else "not disclosed")
 
     def _value(self, value: Value | None) -> str:
@@ -157,7 +165,8 @@ class Wording:
             case Aggregate("count", of):
                 return f"the number of different {plural(self._value(of))}" if of else "the count"
             case Aggregate(function, of):
-                return f"the {_FUNCTIONS[function]} {self._value(of).removeprefix('the ').removeprefix('total ')}"
+                figure = self._value(of).removeprefix("the ").removeprefix("total ")
+                return f"the {_FUNCTIONS[function]} {figure}"
             case Share(meeting):
                 return f"the percentage where {', '.join(map(self._filter, meeting))}"
         return "size"

@@ -38,6 +38,7 @@ financials:
   - companies dropped from the s&p 500 in 2024
   - companies with market cap over 500bn and revenue under 100bn in 2024
   - top 5 by market cap increase in 2025
+  - top revenue per sector
   - top 5 japanese companies by revenue in reporting currency
 transactions:
   - how much did foxglade invest in 2022
@@ -65,3 +66,4 @@ transactions:
   - what was parcelwren's series b valued at
   - how many fin sector cos got bought last year
   - price tag on nimbrel / snapwicket
+  - which companies did foxglade india back

@@ -13,7 +13,7 @@ from tests.planner.asking import ask, assert_holds, link, rows_of
 HERE = Path(__file__).parent
 VIEWS = {
     "financials": """
-        annual AS (SELECT * FROM financial_value WHERE period_type_id = KEY('period_type', 'Annual')),
+        annual AS (SELECT * FROM financial_value WHERE fiscal_quarter IS NULL),
         quarterly AS (SELECT * FROM financial_value WHERE fiscal_quarter IS NOT NULL)""",
     "transactions": """
         deals AS (SELECT d.*, c.company_name, c.state_id, c.country_id
@@ -71,6 +71,7 @@ MEANINGFUL = (
 SAID_ALREADY = {
     "average": "avg|average",
     "quarterly": "quarter|q1",
+    **dict.fromkeys(["not", "never", "excluding", "except", "without"], "no amount"),
     "in euros": "EUR",
     "growth": "growth|grow|cagr|perform|down",
     "cumulative": "total|combined|ttm|how much|what did \\w+ raise|spent|raised",

@@ -151,3 +151,20 @@ SELECT COUNT(*) FROM company JOIN industry USING (industry_id) WHERE city = 'Sea
 AND company_status_id = KEY('company_status', 'Operating')
 AND industry_name IN ('Software', 'Enterprise Software and Services', 'Consumer Web', 'Mobile', 'Hardware',
   'Semiconductors', 'Networking and Hosting', 'Security', 'Analytics', 'Search', 'Messaging', 'Social Networking');
+
+-- ? how many acquisitions did japanese companies make
+SELECT COUNT(*) FROM acquisitions a JOIN company b ON b.company_id = a.buyer_id
+WHERE b.country_id = KEY('country', 'Japan');
+
+-- ? nimbrel spend on acquisitions 2020-2024
+SELECT SUM(size_usd) FROM acquisitions WHERE buyer_id = <Nimbrel> AND announced_year BETWEEN 2020 AND 2024;
+
+-- ? how many deals did ombrelle do as a buyer
+SELECT COUNT(*) FROM acquisitions WHERE buyer_id = <Ombrelle>;
+
+-- ? how many rounds did foxglade do without tallowmere
+SELECT COUNT(*) FROM deal_party WHERE party_company_id = <Foxglade Ventures>
+AND transaction_id NOT IN (SELECT transaction_id FROM deal_party WHERE party_company_id = <Tallowmere Capital>);
+
+-- ? number of rounds with no amount disclosed
+SELECT COUNT(*) FROM rounds WHERE transaction_size IS NULL;

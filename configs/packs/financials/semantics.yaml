@@ -47,11 +47,11 @@ subjects:
         words: [index, indices]
         path: [index_member.company_id, index_member.market_index_id]
       date_added:
-        words: [date added]
+        words: [date added, inclusion date]
         path: [index_member.company_id]
         column: date_added
         type: date
-        cues: [added, added to, joined, join, entered, additions, additions to]
+        cues: [added, added to, adds, joined, join, entered, additions, additions to]
       exchange:
         words: [exchange, stock exchange, listing venue]
         path: [security.company_id, trading_item.security_id, trading_item.exchange_id]
@@ -66,7 +66,7 @@ subjects:
       current_name:
         words:
           [current name, new name, legal name, registered name, full name, official name,
-           called now, now called, called today]
+           called now, now called, called today, go by, goes by]
         column: company_name
       former_name:
         words:
@@ -95,7 +95,8 @@ subjects:
           AND fin_period.period_type_id = KEY('period_type', 'Annual')
         cues:
           [report in, reports in, reporting in, report financials in, report their financials in,
-           report results in, report their results in, keep their books in, keeps their books in]
+           reports their financials in, reports its financials in, report results in,
+           report their results in, keep their books in, keeps their books in]
         cued: true
 
     conditions:
@@ -249,7 +250,7 @@ subjects:
          words:
            [return, returned, stock return, price return, share price return, performance, perf,
             stock performance, price performance, share price performance, performer, performing,
-            perform, performed]}
+            perform, performed, price performer]}
 
   currency:
     words: [currency pair]
@@ -257,6 +258,12 @@ subjects:
       rates: {path: [exchange_rate.currency_id], date: price_date, currency: currency_id}
     measures:
       rate: {one: true, series: rates, unit: price, words: [rate, exchange rate, fx rate]}
+
+abbreviations:
+  {mgn: margin, marg: margin, yld: yield, px: price, perf: performance, op: operating,
+   oper: operating, dil: diluted, div: dividend, divs: dividends, shs: shares, sh: share,
+   rev: revenue, inc: income, exp: expense, ccy: currency, mkt: market, vol: volume, hi: high,
+   lo: low, cf: cash flow, ret: return, tot: total}
 
 currencies:
   table: currency

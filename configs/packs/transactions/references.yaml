@@ -55,6 +55,7 @@ references:
     description: Where an IPO was listed.
     aliases: [exchange_symbol]
     synonyms:
+      New York Stock Exchange: [Big Board]
       NYSE Amex: [American Stock Exchange, NYSE American]
       US Over-the-Counter Markets: [over the counter, pink sheets]
       Australian Securities Exchange: [Australian Stock Exchange]

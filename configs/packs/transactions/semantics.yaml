@@ -48,8 +48,7 @@ events:
       column: transaction_size
       currency: currency_id
       words:
-        [size, deal size, value, deal value, transaction value, transaction size, amount, amt,
-         worth, dollar value, dollar amount]
+        [size, value, amount, amt, worth, dollar value, dollar amount]
       sums: [money, capital, dollar volume]
       most: [priciest, most expensive, costliest]
       least: [cheapest, least expensive]
@@ -57,7 +56,7 @@ events:
       unknown: [undisclosed, unknown, undisclosed terms, unpriced]
     fillers:
       [announced, announce, happened, happen, took place, take place, occurred, recorded, found,
-       make, made, makes, done, activity]
+       league table, make, made, makes, done, activity]
     most: [most active, busiest, most prolific, most frequent]
 
     roles:
@@ -89,7 +88,7 @@ events:
     kinds:
       acquisition:
         row: Merger/Acquisition
-        words: [acquisition, takeover, m&a, merger, acq, purchase, buyout, mergers and acquisitions]
+        words: [acquisition, takeover, m&a, merger, acq, bid, purchase, buyout, mergers and acquisitions]
         party: buyer
         doer: buyer
         size_words: [price, price tag, purchase price, sale price, exit value, exit price, valued, valued at, cost]
@@ -129,7 +128,7 @@ events:
             money: true
           - words:
               [back, backs, backed, fund, funded, invest, invests, invested, financed, participate,
-               participated, take part, took part, taken part, join, joined, part of]
+               participated, participating, take part, took part, taken part, join, joined, part of]
             subject: investor
             object: company
       ipo:

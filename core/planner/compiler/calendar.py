@@ -1,6 +1,6 @@
 """Periods as conditions on dates, on years, and on dates kept in parts."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from datetime import date
 from decimal import Decimal
 
@@ -18,8 +18,12 @@ def day(value: date) -> exp.Expr:
     return exp.Literal.string(value.isoformat())
 
 
-def between(value: exp.Expr, low: exp.Expr | None, high: exp.Expr | None) -> exp.Expr:
+def between(
+    value: exp.Expr, start: date | None, end: date | None, literal: Callable[[date], exp.Expr]
+) -> exp.Expr:
+    """`value` lies from `start` to `end`, which `literal` writes in the value's own terms."""
     value = value.copy()
+    low, high = (literal(edge) if edge else None for edge in (start, end))
     if low is not None and high is not None:
         return value.eq(low) if low == high else exp.Between(this=value, low=low, high=high)
     return exp.GTE(this=value, expression=low) if low else exp.LTE(this=value, expression=high)
@@ -30,16 +34,11 @@ def any_of(conditions: Sequence[exp.Expr]) -> exp.Expr:
 
 
 def dates_within(value: exp.Expr, periods: Sequence[Period]) -> exp.Expr:
-    return any_of([between(value, p.start and day(p.start), p.end and day(p.end)) for p in periods])
+    return any_of([between(value, period.start, period.end, day) for period in periods])
 
 
 def years_within(year: exp.Expr, periods: Sequence[Period]) -> exp.Expr:
-    return any_of(
-        [
-            between(year, p.start and number(p.start.year), p.end and number(p.end.year))
-            for p in periods
-        ]
-    )
+    return any_of([between(year, p.start, p.end, lambda edge: number(edge.year)) for p in periods])
 
 
 def quarters_within(year: exp.Expr, quarter: exp.Expr, periods: Sequence[Period]) -> exp.Expr:
@@ -48,10 +47,10 @@ def quarters_within(year: exp.Expr, quarter: exp.Expr, periods: Sequence[Period]
             return exp.paren(
                 exp.and_(year.eq(period.start.year), quarter.eq(quarter_of(period.start)))
             )
-        low, high = (
-            end and number(end.year * 10 + quarter_of(end)) for end in (period.start, period.end)
+        both = exp.Add(this=year * 10, expression=quarter)
+        return between(
+            both, period.start, period.end, lambda edge: number(edge.year * 10 + quarter_of(edge))
         )
-        return between(year * 10 + quarter, low, high)
 
     return any_of([within(period) for period in periods])
 
@@ -63,8 +62,8 @@ def parts_within(
         edges = [edge for edge in (period.start, period.end and period.end + DAY) if edge]
         if all((edge.month, edge.day) == (1, 1) for edge in edges):
             return years_within(year, [period])
-        low, high = (end and number(int(f"{end:%Y%m%d}")) for end in (period.start, period.end))
-        return between(sortable(year, month, of_month), low, high)
+        whole = sortable(year, month, of_month)
+        return between(whole, period.start, period.end, lambda edge: number(int(f"{edge:%Y%m%d}")))
 
     return any_of([within(period) for period in periods])
 

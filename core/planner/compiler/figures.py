@@ -271,15 +271,15 @@ class Figures:
         date = column(alias, series.date or "")
         if isinstance(timing, Days) and not timing.ends:
             return [calendar.dates_within(date, timing.periods)] if timing.periods else []
-        # The newest date of the whole table, so that a delisted company's last figure is not "today's".
+        # The whole table's newest date, so that a figure that ended long ago is not "today's".
         table = self._path(series)[-1].table
         every = self._statement.alias("dates")
         any_date = column(every, series.date or "")
         newest = exp.select(exp.Max(this=any_date.copy())).from_(aliased(table, every), copy=False)
         if isinstance(timing, Moment):
             if timing.earliest or timing.latest:
-                low, high = (end and calendar.day(end) for end in (timing.earliest, timing.latest))
-                newest = newest.where(calendar.between(any_date, low, high), copy=False)
+                within = calendar.between(any_date, timing.earliest, timing.latest, calendar.day)
+                newest = newest.where(within, copy=False)
             return [date.eq(newest.subquery(copy=False))]
         if timing.periods:
             newest = newest.where(calendar.dates_within(any_date, timing.periods), copy=False)

@@ -76,7 +76,9 @@ class _Compiler:
             cell for key in keys for cell in [columns[key].key, *(c for _, c in columns[key].shown)]
         ]
         # An unknown value is no group, and has no place in a ranking.
-        needed = [key for key in keys if isinstance(key, Attribute) and self._is_required(key)]
+        needed: list[Value] = [
+            key for key in keys if isinstance(key, Attribute) and self._is_required(key)
+        ]
         needed += [plan.ranking.value] if plan.ranking and plan.ranking.limit else []
         needed += [
             value

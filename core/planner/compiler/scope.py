@@ -80,7 +80,7 @@ class Scope:
         optional: bool = False,
         hint: str | None = None,
     ) -> str:
-        """The alias of a join, made once for each `identity`. Any need for its rows makes it inner."""
+        """The alias of a join, made once for each `identity`, and inner if any use needs it so."""
         if identity not in self._joins:
             alias = self.statement.alias(hint or table)
             self._joins[identity] = _Join(

@@ -25,8 +25,11 @@ from sqlchord.core.planner.plan import (
 )
 
 _FUNCTIONS: dict[str, tuple[type[exp.AggFunc], str]] = {
-    "sum": (exp.Sum, "total"), "avg": (exp.Avg, "average"), "max": (exp.Max, "highest"), "min": (exp.Min, "lowest"),
-}  # fmt: skip
+    "sum": (exp.Sum, "total"),
+    "avg": (exp.Avg, "average"),
+    "max": (exp.Max, "highest"),
+    "min": (exp.Min, "lowest"),
+}
 
 
 @dataclass
@@ -233,5 +236,5 @@ class Values:
         return Columns(
             [(f"{word}_{title.removeprefix('total_')}", total)],
             total,
-            [*span, ("figures", figures)],
+            [*span, ("values_used", figures)],
         )

@@ -63,7 +63,9 @@ def read_conditions(inquiry: Inquiry, participants: list[Participant], casting: 
     _read_qualifiers(inquiry, casting)
     _read_attributes(inquiry)
     _read_period(inquiry)
-    inquiry.filters += [Sized(term.known) for term in terms.take(Disclosed).values()]
+    if len(disclosed := set(terms.take(Disclosed).values())) > 1:
+        raise UnreadError(*disclosed)
+    inquiry.filters += [Sized(term.known) for term in disclosed]
     terms.take(Noun)
     terms.take(Action)
     _read_asides(inquiry)
@@ -167,7 +169,9 @@ def _whose_alone(inquiry: Inquiry, at: int, qualifier: Qualifier) -> Role | None
         or qualifier.cued
     )
     is_of_party = isinstance(focus, Identity) and focus.role != inquiry.own
-    if is_of_party and is_predicate and not is_noun(terms[at + 1]):
+    # "Acme India" is another company, not Acme's deals in India.
+    is_in_doubt = (is_of_party and is_predicate) or isinstance(terms[at - 1], Names)
+    if is_in_doubt and not is_noun(terms[at + 1]):
         raise UnreadError(qualifier, reason=_EITHER_SIDE)
     return inquiry.own
 

@@ -1,6 +1,7 @@
 """Which kind of event some words speak of."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 
 from sqlchord.core.language.terms import (
     Action,
@@ -16,6 +17,13 @@ from sqlchord.core.packs.semantics import Dimension, Event, Kind
 from sqlchord.core.planner.filters import Where
 from sqlchord.core.planner.phrases import Grouping
 from sqlchord.core.planner.unread import UnreadError
+
+
+@dataclass(frozen=True)
+class Capacity(Term):
+    """The role that the question's one name is said to play: "as the buyer"."""
+
+    party: Party
 
 
 def is_noun(term: Term | None) -> bool:
@@ -36,8 +44,8 @@ def kinds_of(term: Term, event: Event) -> list[Kind]:
             return list(dict.fromkeys(kind for kind, _ in term.senses))
         case Where(Dimension(kind=str(name))) | Topic((Dimension(kind=str(name)),)):
             return [event.kinds[name]]
-        case Superlative(Noun() as noun):
-            return kinds_of(noun, event)
+        case Superlative(Noun() as inner) | Capacity(inner):
+            return kinds_of(inner, event)
         case Grouping(key, owner):
             return kinds_of(owner or key, event)
     return []

@@ -40,7 +40,11 @@ def noun_after(inquiry: Inquiry, at: int) -> int | None:
             return place + 1 if is_noun(terms[place + 1]) and not term.plural else place
         if is_noun(term) and place + 1 not in inquiry.values:
             return place
-        if isinstance(term, Action | SizeWord | Currency) or says(term, *_ENDS_A_NOUN_PHRASE):
+        # A verb that opens the phrase is an adjective: "3 failed banks".
+        is_verb = isinstance(term, Action) and (
+            place > at + 1 or says(terms[at], Sense.MOST, Sense.LEAST)
+        )
+        if is_verb or isinstance(term, SizeWord | Currency) or says(term, *_ENDS_A_NOUN_PHRASE):
             break
     return None
 

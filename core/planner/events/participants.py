@@ -46,7 +46,7 @@ def is_plural_row(term: Term | None, event: Event) -> bool:
     """Whether it can be a noun by itself, as "biotechs" can and "Texas" cannot."""
     return (
         isinstance(term, Where)
-        and describes_subject(term, event)
+        and term.dimension.table != event.table
         and term.plural
         and term.words.endswith("s")
         and not (term.dimension.cues or term.negated)

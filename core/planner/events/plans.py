@@ -21,7 +21,7 @@ from sqlchord.core.packs.schema import Schema
 from sqlchord.core.packs.semantics import Event, Kind
 from sqlchord.core.planner.events.conditions import read_conditions
 from sqlchord.core.planner.events.inquiry import Inquiry
-from sqlchord.core.planner.events.kinds import is_noun, kinds_of, possible_kinds
+from sqlchord.core.planner.events.kinds import Capacity, is_noun, kinds_of, possible_kinds
 from sqlchord.core.planner.events.measures import read_measures
 from sqlchord.core.planner.events.participants import Participant, find_participants
 from sqlchord.core.planner.events.ranking import read_ranking
@@ -46,7 +46,7 @@ def plan_events(terms: Sequence[Term], event: Event, schema: Schema) -> list[Pla
     match terms:
         case [Word(Sense.WHAT), Word(Sense.SHARE_OF), *rest] | [Word(Sense.SHARE_OF), *rest]:
             return _shares(rest, event, schema)
-    terms = fold(terms, _compound, _undisclosed, _columns)
+    terms = fold(terms, _compound, _capacity, _undisclosed, _columns)
     _require_event(terms, event)
     kinds = possible_kinds(terms, event)
     # With a name, the data can tell which kind an unclear verb means.
@@ -128,6 +128,13 @@ def _compound(terms: Sequence[Term]) -> Folded:
     return None
 
 
+def _capacity(terms: Sequence[Term]) -> Folded:
+    match terms:
+        case [Word(Sense.AS), Party(plural=False) as party, *_]:
+            return [Capacity(party)], 2
+    return None
+
+
 def _undisclosed(terms: Sequence[Term]) -> Folded:
     match terms:
         case [Disclosed() as said, SizeWord(), *_] | [SizeWord(), Disclosed() as said, *_]:
@@ -136,7 +143,12 @@ def _undisclosed(terms: Sequence[Term]) -> Folded:
             return [said], 3
         case [SizeWord(), Word(Sense.BE), Word(Sense.NOT), Disclosed(event, True), *_]:
             return [Disclosed(event, known=False)], 4
-        case [Word(Sense.NOT), Disclosed(event, True), SizeWord(), *_]:
+        case [Word(Sense.NOT), Disclosed(event, True), SizeWord(), *_] | [
+            Word(Sense.NOT),
+            SizeWord(),
+            Disclosed(event, True),
+            *_,
+        ]:
             return [Disclosed(event, known=False)], 3
         case [Word(Sense.NOT), Disclosed(event, True) | SizeWord(event), *_]:
             return [Disclosed(event, known=False)], 2

@@ -114,8 +114,7 @@ def _ranks_groups(inquiry: Inquiry, at: int, word: Term, by: int | None) -> bool
         not names_one
         or by is not None
         or says(word, Sense.TOP)
-        or inquiry.speaks_of_sums
-        and at + 1 in inquiry.size_words
+        or (inquiry.speaks_of_sums and at + 1 in inquiry.size_words)
     )
 
 

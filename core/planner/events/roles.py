@@ -6,7 +6,7 @@ from itertools import product
 from sqlchord.core.language.english import Sense
 from sqlchord.core.language.terms import Action, Noun, Party, Superlative, Term, When
 from sqlchord.core.packs.semantics import Event, Kind, Role, Verb
-from sqlchord.core.planner.events.kinds import is_noun
+from sqlchord.core.planner.events.kinds import Capacity, is_noun
 from sqlchord.core.planner.events.participants import Participant, describes_subject
 from sqlchord.core.planner.phrases import Bound, Grouping, Limit, is_ranking
 from sqlchord.core.planner.unread import Terms, UnreadError, says
@@ -36,7 +36,7 @@ class Roles:
         self._own = event.own_role
         in_kind = [self._own, *([event.roles[kind.party]] if kind and kind.party else [])]
         self._any = in_kind if kind else list(event.roles.values())
-        # The places of each "by", "to" and "from" that leads to a participant.
+        # The places of the words that gave a participant its role: "by", "to", "as the buyer".
         self.prepositions: set[int] = set()
 
     def castings(self) -> list[Casting]:
@@ -51,6 +51,12 @@ class Roles:
     def _options(self, participant: Participant) -> list[Role]:
         if participant.is_excluded:
             return self._any
+        capacities = self._terms.of(Capacity)
+        if participant.is_named and len(capacities) == 1 == sum(
+            each.is_named and not each.is_excluded for each in self._playing
+        ):
+            self.prepositions.add(self._terms.all.index(capacities[0]))
+            return [role_of(capacities[0].party, self._kind)]
         follower = self._noun_after(participant)
         if participant.is_named and isinstance(follower, Party):
             # "Acme's investors" are the other side of Acme's events.

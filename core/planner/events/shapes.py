@@ -7,6 +7,7 @@ from sqlchord.core.language.english import Sense
 from sqlchord.core.language.terms import SizeWord
 from sqlchord.core.planner.events.inquiry import Inquiry
 from sqlchord.core.planner.events.kinds import is_noun
+from sqlchord.core.planner.events.measures import is_ranked
 from sqlchord.core.planner.events.ranking import DATE
 from sqlchord.core.planner.plan import (
     Aggregate,
@@ -30,6 +31,9 @@ def read_lists(inquiry: Inquiry) -> None:
     """ "A vs B" asks for a figure each, "A or B" for one in all, and "A and B" for either."""
     terms = inquiry.terms
     is_each = terms.take_words(Sense.COMPARE, *([Sense.PER] if inquiry.lists else []))
+    if not (inquiry.measures or inquiry.screens or inquiry.groups or is_ranked(inquiry)):
+        # "Every Acme acquisition" is a plain list.
+        terms.take_if(0, Sense.PER)
     listed = [inquiry.focus, *(measure.of for measure in inquiry.measures.values())]
     is_of_parties = any(isinstance(value, Identity) for value in listed)
     for value, link, term in inquiry.lists:
@@ -73,11 +77,11 @@ def _lists_focus(inquiry: Inquiry) -> bool:
 
 def _events(inquiry: Inquiry, ranking: Ranking | None) -> Plan:
     """A row for each event, with what tells one from another."""
-    focus, is_ranked = inquiry.focus, bool(ranking and ranking.limit and ranking.limit > 1)
+    focus, keeps_several = inquiry.focus, bool(ranking and ranking.limit and ranking.limit > 1)
     asked = [*([focus] if focus else []), *inquiry.shown, *(value for value, *_ in inquiry.lists)]
     if inquiry.is_shared(focus) and inquiry.size_words and not ranking:
         raise UnreadError(*inquiry.size_words.values(), reason=_NOT_A_SHARE)
-    if is_ranked and any(
+    if keeps_several and any(
         inquiry.is_shared(value) for value in asked if value not in inquiry.groups
     ):
         raise UnreadError(reason="It cannot rank events that each have several rows.")

@@ -45,6 +45,14 @@ class Combinations:
                 *_,
             ]:
                 return [self._combined(part, Sense.AS_SHARE_OF, whole)], 5
+            case [
+                Measured() as part,
+                Word(Sense.SLASH | Sense.TO),
+                Measured() as whole,
+                Word(Sense.PERCENT),
+                *_,
+            ]:
+                return [self._combined(part, Sense.AS_SHARE_OF, whole)], 4
             # "What % of sales did Acme spend on R&D".
             case [
                 Word(Sense.SHARE_OF),

@@ -82,7 +82,8 @@ def read_members(request: Request) -> None:
         if isinstance(qualifier, Where):
             _read_rows(request, qualifier)
     is_plural = any(qualifier.plural for qualifier in qualifiers.values())
-    request.has_members = bool(heads) or says(terms[0], Sense.WHO) or is_plural
+    is_of_one = bool(request.order) and terms.has(Sense.NAME)
+    request.has_members = bool(heads) or says(terms[0], Sense.WHO) or is_plural or is_of_one
     request.filters += [Named(each.mentions, None, each.negated) for each in names.values()]
     request.filters += filters_of(list(qualifiers.values()), table, None, request.schema)
 

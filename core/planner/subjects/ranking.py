@@ -66,7 +66,7 @@ def _following(request: Request, at: int) -> list[Term | None]:
 
 def _is_plural(request: Request, at: int) -> bool:
     terms = request.terms
-    if terms.of(Head) or terms.of(Topic) or terms.has(*UNITS) or terms.of(Names):
+    if terms.has(*UNITS) or any(isinstance(term, Head | Topic | Names) for term in terms):
         return request.plural
     # "Gainers" and "performers".
     are_doers = (after := terms[at + 1]) and after.words.lower().endswith("ers")

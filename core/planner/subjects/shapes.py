@@ -129,7 +129,7 @@ def _plan(
         table=request.subject.table,
         outputs=tuple(dict.fromkeys(outputs)),
         filters=(*request.filters, *screens),
-        ranking=order and _ranking(request, order, values, per if order.limit else ()),
+        ranking=_ranking(request, order, values, per if order.limit else ()) if order else None,
         notes=request.notes,
     )
 
@@ -172,7 +172,7 @@ def _screens(request: Request, ask: Ask, value: Value) -> Iterator[Compare]:
         if number is None or (ask.direction and number < 0):
             raise UnreadError(ask.term, reason="Give the bound its unit, as in $5bn or 5%.")
         yield Compare(value, operator if sign > 0 else _MIRRORED[operator], sign * number)
-    # "Stocks that fell" is a screen, and "fell less than 5%" still fell. "How much Acme fell" is not.
+    # "Stocks that fell" is a screen, and "fell less than 5%" still fell.
     is_ranked = request.order is not None and request.order.by is ask
     is_only_shown = (
         is_ranked or (request.named and not request.time_focus) or isinstance(value, Aggregate)
