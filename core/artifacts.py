@@ -57,6 +57,8 @@ class Lookup(Artifact):
     candidates: list[Candidate] = []
     # The rows that the question means: named outright, or chosen by the model.
     picked: list[Candidate] = []
+    # The rows nearest to the formal names that the model gave, which it may not have seen.
+    searched: list[Candidate] = []
     mentions: list[Mention] = []
     # The model's full form of a mention's words, where it differs from them.
     full_names: dict[str, str] = {}

@@ -16,6 +16,7 @@ from sqlchord.core.models.briefing import (
     section,
 )
 from sqlchord.core.models.chat import ChatModel
+from sqlchord.core.models.evidence import narrowed
 from sqlchord.core.models.listings import listing, named_sets
 from sqlchord.core.models.replies import Reply
 
@@ -57,6 +58,8 @@ def choose_rows(
 ) -> RowsReply:
     funnels = dataset.derived(read_funnels)
     whole = {name for name, funnel in funnels.items() if len(funnel.rows) <= _WHOLE_ROWS}
+    large = {name: places for name, places in shortlists.items() if name not in whole}
+    shortlists = shortlists | narrowed(large, funnels, question.text, spans)
     listings = {
         name: listing(
             funnel, range(len(funnel.rows)) if name in whole else shortlists[name], dataset
@@ -68,7 +71,6 @@ def choose_rows(
         chosen = _choose_tables(question, spans, dataset, model, calls)
         listings = dict(_within(budget, chosen, listings, shortlists, dataset))
         whole = set()
-    matches = (f'- "{r.words}": {r.table} {r.id} ({one_line(r.label)})' for r in spans.rows)
     messages = prompt(
         [
             instructions("rows"),
@@ -82,11 +84,21 @@ def choose_rows(
                 "Reference rows nearest to the question",
                 (text for name, text in listings.items() if name not in whole),
             ),
-            section("Matches by spelling, which may be wrong or incomplete", matches),
+            section(
+                "Words that happen to spell a row, which may not be meant", _matches(spans, dataset)
+            ),
             section("Question", [question.text]),
         ],
     )
     return model.ask("lookup", messages, RowsReply, calls)
+
+
+def _matches(spans: Spans, dataset: Dataset) -> Iterator[str]:
+    for row in spans.rows:
+        if (column := f"{row.table}.{row.column}") in dataset.pack.references.values:
+            yield f'- "{row.words}" could be {column} {one_line(row.label)}'
+        else:
+            yield f'- "{row.words}" could be {row.table} {row.id} ({one_line(row.label)})'
 
 
 def _choose_tables(

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from sqlglot import exp
 
 from sqlchord.core.answers import Question
-from sqlchord.core.artifacts import Lookup, ModelCall, Retrieval, SchemaLinks
+from sqlchord.core.artifacts import Candidate, Lookup, ModelCall, Retrieval, SchemaLinks
 from sqlchord.core.dataset import Dataset
 from sqlchord.core.errors import RefusalError
 from sqlchord.core.guard.parse import parse_query
@@ -42,7 +42,6 @@ def link_columns(
     calls: list[ModelCall],
 ) -> SchemaLinks:
     others = ", ".join(name for name in dataset.schema.tables if name not in tables)
-    picked = (f"- {r.table}.{r.column} = {r.id!r} ({one_line(r.label)})" for r in lookup.picked)
     messages = prompt(
         [
             instructions("schema"),
@@ -55,12 +54,19 @@ def link_columns(
         ],
         [
             examples_section(retrieval.examples),
-            section("Chosen rows", picked),
+            section("Chosen rows", map(_row_line, lookup.picked)),
+            section(
+                "Rows that a search found, which may fit better", map(_row_line, lookup.searched)
+            ),
             section("Named entities", (f'- "{m.text}" in {m.table}' for m in lookup.mentions)),
             *question_sections(question, lookup.spans),
         ],
     )
     return _checked(model.ask("schema linking", messages, SchemaReply, calls), dataset)
+
+
+def _row_line(row: Candidate) -> str:
+    return f"- {row.table}.{row.column} = {row.id!r} ({one_line(row.label)})"
 
 
 def _checked(reply: SchemaReply, dataset: Dataset) -> SchemaLinks:

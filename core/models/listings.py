@@ -46,7 +46,7 @@ def _row_line(row: Row, with_names: bool, without_data: bool) -> str:
         f"{row.id}: {one_line(row.label)}",
         f"({one_line(', '.join(others))})" if others else "",
         "[preferred]" if row.preferred else "",
-        "[no data for the linked entities]" if without_data else "",
+        "[no data for the linked entities, in any period]" if without_data else "",
         f"-- {note[:_NOTE_CHARACTERS]}{'…' * (len(note) > _NOTE_CHARACTERS)}" if note else "",
     ]
     return " ".join(filter(None, parts))

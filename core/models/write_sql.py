@@ -22,6 +22,7 @@ from sqlchord.core.models.briefing import (
     section,
 )
 from sqlchord.core.models.chat import ChatModel, Messages
+from sqlchord.core.models.evidence import spelt_in
 from sqlchord.core.models.listings import listing
 from sqlchord.core.models.replies import Reply, ReplyError
 from sqlchord.core.models.sql_text import bare_sql
@@ -119,18 +120,25 @@ def _prompt(linked: Linked, dataset: Dataset) -> Messages:
 def _rows(linked: Linked, dataset: Dataset) -> tuple[list[str], list[str]]:
     """The chosen rows, and enough of the others that a poor pick can be mended."""
     chosen, others = [], []
+    lookup = linked.lookup
     for funnel in dataset.derived(read_funnels).values():
-        picked = funnel.places_of(linked.lookup.picked)
-        in_question = bool(picked or funnel.preferred)
+        picked, searched = funnel.places_of(lookup.picked), funnel.places_of(lookup.searched)
+        in_question = bool(picked or searched or funnel.preferred)
         barren = _without_data(funnel, linked, dataset) if in_question else set()
         if granted := list(dict.fromkeys([*picked, *funnel.defaults])):
             chosen.append(listing(funnel, granted, dataset, barren))
-        ranked = [at for at in funnel.places_of(linked.lookup.candidates) if at not in granted]
-        shown = {*ranked[:_BYSTANDERS], *funnel.preferred}
+        if not (picked or searched or funnel.table in linked.schema_links.tables):
+            continue
+        ranked = [at for at in funnel.places_of(lookup.candidates) if at not in granted]
+        shown = {*funnel.places_of(lookup.spans.rows), *searched, *funnel.preferred}
         if in_question:
-            shown.update([at for at in ranked if at not in barren][:_RIVALS])
-        if ranked and (picked or funnel.table in linked.schema_links.tables):
-            others.append(listing(funnel, (at for at in ranked if at in shown), dataset, barren))
+            shown.update(ranked[:_BYSTANDERS], [at for at in ranked if at not in barren][:_RIVALS])
+        elif len(funnel.rows) <= _BYSTANDERS:
+            shown.update(ranked)
+        else:
+            shown.update(spelt_in(linked.question.text, funnel, ranked)[:_BYSTANDERS])
+        if rivals := [at for at in ranked if at in shown]:
+            others.append(listing(funnel, rivals, dataset, barren))
     return chosen, others
 
 
@@ -153,7 +161,8 @@ def _entities(linked: Linked, dataset: Dataset) -> Iterator[str]:
         found = [(c.id, c.label, c.description) for c in link.namesakes] or [
             (link.id, link.label, _traits(link.table, link.id, dataset))
         ]
-        yield f"{said} has these candidates:" if link.namesakes else f"{said} was matched to:"
+        matched = "has these candidates" if link.namesakes else "was matched to"
+        yield f"{said} {matched} [match: {one_line(link.how)}]:"
         for row, label, description in found:
             about = f"; {description}" if description else ""
             yield f"- {key} = {exp.convert(row).sql()} ({one_line(label + about)})"

@@ -78,6 +78,7 @@ def _with_choices(lookup: Lookup, reply: RowsReply, dataset: Dataset) -> Lookup:
         update={
             "candidates": _capped(chain(picked, searched, lookup.candidates)),
             "picked": list(dict.fromkeys(picked)),
+            "searched": [row for row in dict.fromkeys(searched) if row not in picked],
             "mentions": [
                 Mention(
                     text=words, table=tables[said.table.lower()], description=said.description or ""

@@ -1,9 +1,15 @@
 """Whole questions through the canvas, with a scripted model."""
 
 import json
+from copy import copy
 
 import pytest
 
+from sqlchord.core.grounding.funnel import read_funnels
+from sqlchord.core.language.spans import NamedRow, Spans
+from sqlchord.core.models.chat import chat_model
+from sqlchord.core.models.evidence import narrowed
+from sqlchord.core.stages.lookup import look_up
 from tests.pipeline.scripted import error
 from tests.pipeline.world import (
     BRAMBLE,
@@ -16,6 +22,7 @@ from tests.pipeline.world import (
     TWIN_EAST,
     TWIN_WEST,
     WILD_PEAR,
+    question,
 )
 
 QUESTION = "weight of quince gathered by Bramblecote Farm"
@@ -70,7 +77,7 @@ def test_the_sql_prompt_holds_all_that_was_grounded(ask, model):
         "Weights are in kilos",
         "past_tonnes(harvest_id, grower_id, fruit_id, tonnes)",
         "TABLE subsidy",
-        f"grower_id = {BRAMBLE} (Bramblecote Farm; Ashwick)",
+        f"[match: name]:\n- grower.grower_id = {BRAMBLE} (Bramblecote Farm; Ashwick)",
         f"{QUINCE}: Quince (golden pome)\n",
         f"{PEAR}: Pear [preferred]",
         "has O'Dell Orchards picked?",
@@ -143,7 +150,28 @@ def test_a_formal_name_brings_up_a_row_that_the_question_did_not(ask, model):
     answer = ask("the dark oily ones")
     assert answer.trace["lookup"]["picked"] == []
     assert "Umber Olive Late" not in model.prompts["rows"][0]
-    assert "Umber Olive Late" in model.prompts["sql"][0]
+    assert all("Umber Olive Late" in model.prompts[kind][0] for kind in ("schema", "sql"))
+
+
+def test_a_stored_value_is_named_with_its_column(orchard, model):
+    town = NamedRow(words="Ashwick", table="grower", column="town", id="Ashwick", label="Ashwick")
+    look_up(question("growers in Ashwick"), Spans(rows=[town]), orchard, chat_model())
+    assert '"Ashwick" could be grower.town Ashwick' in model.prompts["rows"][0]
+
+
+def test_a_prompt_leaves_out_rows_that_nothing_points_to(orchard):
+    funnels = orchard.derived(read_funnels)
+    funnels = funnels | {"colour": copy(funnels["fruit"])}
+    funnels["colour"].preferred = funnels["colour"].defaults = []
+    places = {"fruit": list(range(100)), "colour": list(range(100)), "grower.town": [0, 1, 2]}
+
+    def shown(text, *names):
+        lists = narrowed({name: places[name] for name in names or places}, funnels, text, Spans())
+        return [len(kept) for kept in lists.values()]
+
+    assert shown("the tastiest in the east") == [100, 15, 0]
+    assert shown("the tastiest colour near Ashwik") == [100, 100, 1]
+    assert shown("the tastiest", "colour") == [100]
 
 
 def test_a_poor_pick_is_mended_without_a_reflection(ask, model):
@@ -151,7 +179,10 @@ def test_a_poor_pick_is_mended_without_a_reflection(ask, model):
     model.says(rows=choice([MEDLAR]), sql=mended)
     answer = ask("weight of hedgerow crop gathered by Bramblecote Farm")
     assert (answer.rows, answer.usage.model_calls) == ([[7.0]], 3)
-    assert f"{MEDLAR}: Medlar [no data for the linked entities]" in model.prompts["sql"][0]
+    assert (
+        f"{MEDLAR}: Medlar [no data for the linked entities, in any period]"
+        in model.prompts["sql"][0]
+    )
     assert "Wild Pear" in meanings(answer)
     assert "Medlar" not in meanings(answer)
 
