@@ -26,7 +26,7 @@ _ENOUGH_QUESTIONS = 3
 _MARGIN = 2
 # Until enough have ended, it reserves this many times its first prompt, or the dearest if more.
 _BLIND_MARGIN = 30
-_WAIT_SECONDS = (0.2, 2.0)
+_WAIT_SECONDS = (0.5, 4.0)
 
 
 class BudgetError(SqlchordError):

@@ -49,7 +49,7 @@ def test_workers_share_each_limit_and_batches_leave_a_tenth(limiters, tmp_path):
     assert [one.take({small: 5000}, for_batch=False) is None for _ in range(2)] == [1, 0]
 
 
-def test_a_batch_is_slowed_past_its_deadline_and_loses_nothing(database, model, monkeypatch):
+def test_a_batch_is_slowed_and_loses_nothing(database, model, monkeypatch):
     monkeypatch.setattr(limits, "WINDOW_SECONDS", 1)
     monkeypatch.setenv("SQLCHORD_REQUESTS_PER_MINUTE", "3")
     with Client() as client:
