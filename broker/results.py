@@ -38,13 +38,16 @@ class Results:
         """Each step as JSON, under the `part` of its slot."""
         return self._backend.fetch_parts(self._steps_key(question_id))
 
-    def keep_answer(self, answer: Answer) -> None:
-        self._backend.keep(self._answer_key(answer.id), answer.to_json(), LINGER_SECONDS)
+    def keep_answer(self, answer: Answer, request: str) -> None:
+        text = f"{request} {answer.to_json()}"
+        self._backend.keep(self._answer_key(answer.id), text, LINGER_SECONDS)
         self._backend.let_go(self._steps_key(answer.id), LINGER_SECONDS)
 
-    def answers(self, question_ids: Collection[str]) -> list[Answer]:
+    def answers(self, question_ids: Collection[str]) -> list[tuple[Answer, str]]:
+        """Each with the digest of the request that it answers, since callers may choose ids."""
         found = self._backend.fetch([self._answer_key(asked) for asked in question_ids])
-        return [Answer.model_validate_json(answer) for answer in found if answer]
+        pairs = (text.split(" ", 1) for text in found if text)
+        return [(Answer.model_validate_json(answer), request) for request, answer in pairs]
 
     def announce(self, stages: Iterable[str], worker: str) -> None:
         for stage in stages:

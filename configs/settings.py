@@ -47,7 +47,7 @@ class Settings(BaseSettings):
     # A question with no final status after this long has failed.
     deadline_seconds: Seconds = 900
     # A question that shows no sign of life for this long is submitted again.
-    stall_seconds: Seconds = 120
+    stall_seconds: Seconds = 60
     # How long a stage keeps trying a warehouse, model or store that is away.
     outage_seconds: Seconds = 120
     # How long the model's replies to a question serve when it is repeated. 0: never.

@@ -45,9 +45,9 @@ class Dispatcher:
         """The answers that the result backend has."""
         with self._riding_out():
             found = self.runtime.results.answers(question_ids)
-            recorded = self.runtime.store.answers([one.id for one in found]) if found else []
+            recorded = self.runtime.store.answers([one.id for one, _ in found]) if found else []
             known = {answer.id for answer in recorded}
-            return recorded + [self._copy(answer) for answer in found if answer.id not in known]
+            return recorded + [self._copy(*one) for one in found if one[0].id not in known]
         return []
 
     def check(self, question_ids: Collection[str]) -> list[Answer]:
@@ -60,13 +60,16 @@ class Dispatcher:
                 reap(self.runtime)
         with self._riding_out():
             for error in self.runtime.store.last_errors(question_ids):
-                self._warn_seldom(f"A question waits to try again. {error.splitlines()[-1]}")
+                self._warn_seldom(f"A question waits to try again. {error}", topic="retry")
             return self.runtime.store.answers(question_ids)
         return []
 
-    def _copy(self, answer: Answer) -> Answer:
+    def _copy(self, answer: Answer, request: str) -> Answer:
         """A submitter that does not share the workers' audit store copies their record."""
         job = self.runtime.store.job(answer.id)
+        if job and job.request != request:
+            cause = f"The fleet has another question with the id {answer.id}. Choose a new one."
+            return self.runtime.store.finish(job.failure(cause))
         for step in self.runtime.results.steps(answer.id).values():
             self.runtime.store.add_step(
                 Step.model_validate_json(step), job.batch_id if job else None
@@ -87,12 +90,10 @@ class Dispatcher:
         except UnavailableError as error:
             self._warn_seldom(f"{error} Waiting for it.")
 
-    def _warn_seldom(self, warning: str) -> None:
-        moment = time.monotonic()
-        if moment - self._warned_at.get(warning, -math.inf) > REPEAT_WARNING_SECONDS:
-            recent = self._warned_at.copy().items()
-            self._warned_at = {w: at for w, at in recent if moment - at < REPEAT_WARNING_SECONDS}
-            self._warned_at[warning] = moment
+    def _warn_seldom(self, warning: str, topic: str | None = None) -> None:
+        moment, topic = time.monotonic(), topic or warning
+        if moment - self._warned_at.get(topic, -math.inf) > REPEAT_WARNING_SECONDS:
+            self._warned_at[topic] = moment
             self._warn(warning)
 
 

@@ -42,7 +42,9 @@ def _why_overdue(runtime: Runtime, job: Job) -> str:
     done = {step.stage for step in entry.steps} if entry else set()
     waiting = next((f", waiting for {stage}" for stage in STAGES if stage not in done), "")
     if entry and entry.last_error:
-        return f"The question passed its deadline{waiting}. The last error: {entry.last_error}"
+        # It may be a traceback, which stays in the trace.
+        error = entry.last_error.strip().rpartition("\n")[2]
+        return f"The question passed its deadline{waiting}. The last error: {error}"
     return (
         f"The question passed its deadline{waiting}. Check that a worker serves every stage, "
         "or raise SQLCHORD_DEADLINE_SECONDS, and ask again."

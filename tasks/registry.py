@@ -60,7 +60,7 @@ class QuestionTask(Task):  # type: ignore[misc]
                 # Its submitter may have missed the answer, if Redis lost it.
                 with suppress(UnavailableError):
                     for answer in work.runtime.store.answers([work.question.id]):
-                        work.runtime.results.keep_answer(answer)
+                        work.runtime.finish(answer)
             except SlotTaken:
                 raise self.retry(countdown=LOOK_AGAIN_SECONDS) from None
             except BusyError as error:

@@ -68,7 +68,7 @@ class Runtime:
         """Once it is on record, the question is accepted. Submitting it again changes nothing."""
         if self.store.accept(job):
             self.send([job])
-        elif (earlier := self.store.job(job.question.id)) and not earlier.asks_the_same(job):
+        elif (earlier := self.store.job(job.question.id)) and earlier.request != job.request:
             raise ConflictError(
                 f"The id {job.question.id} was given to another question. Choose a new one."
             )
@@ -104,7 +104,8 @@ class Runtime:
             logger.info("Question %s ended: %s", answer.id, answer.status, extra=facts)
         # Whoever waits also reads the audit store, and the reaper also feeds batches.
         with suppress(UnavailableError):
-            self.results.keep_answer(answer)
+            if asked := job or self.store.job(answer.id):
+                self.results.keep_answer(answer, asked.request)
             if job and job.fleet == self.fleet:
                 self.feed(job.batch_id, job.window_size)
                 for tell in self.on_finish:

@@ -30,8 +30,7 @@ from sqlchord.tasks.work import Work
 
 
 def start(work: Work) -> None:
-    # A submitter on another machine may keep an audit store of its own.
-    work.runtime.store.accept(work.job)
+    work.enrol()
     work.once("spans", lambda: cut_question(work.question, work.dataset))
     skips_planner = work.question.route == "model" and _has_model()
     _canvas(work, pass_number=2 if skips_planner else 1).ground()

@@ -9,6 +9,7 @@ from typing import TypeVar
 from sqlchord.broker.results import part
 from sqlchord.core.answers import Record
 from sqlchord.core.artifacts import Artifact
+from sqlchord.core.audit.batches import Header
 from sqlchord.core.audit.records import Job, Slot, Step, now
 from sqlchord.core.dataset import Dataset
 from sqlchord.core.errors import SettingsError, UnavailableError
@@ -79,6 +80,20 @@ class Work:
                 f"'{self.question.dataset}'. Start every worker with the same one."
             )
         return shape.model_validate_json(step.artifact)
+
+    def enrol(self) -> None:
+        """Put the question on record, for a submitter that keeps an audit store of its own."""
+        store = self.runtime.store
+        recorded = store.job(self.question.id)
+        if recorded is None:
+            # Its spending is added up in the batch's row.
+            if self.job.batch_id:
+                self.runtime.batches.open(Header.around(self.job, self.job.batch_id))
+            store.accept(self.job)
+            recorded = store.job(self.question.id)
+        # Its id is another question's, whose artifacts it must neither read nor write.
+        if recorded and recorded.request != self.job.request:
+            raise QuestionEnded
 
     def once(self, stage: str, produce: Callable[[], Record]) -> None:
         """Fill the stage's slot, unless an earlier delivery of this task already has."""

@@ -66,6 +66,13 @@ class Header(Record):
     # Whether that output was ever complete.
     collected: bool = False
 
+    @classmethod
+    def around(cls, job: Job, batch_id: str) -> "Header":
+        """What one question tells of a batch that is kept in another audit store."""
+        asked = job.question.model_dump(include={"dataset", "role", "as_of"})
+        terms = job.model_dump(include={"fleet", "owner", "budget"})
+        return cls(id=batch_id, created_at=now(), **asked, **terms)
+
 
 class Place(NamedTuple):
     position: int

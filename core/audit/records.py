@@ -1,5 +1,6 @@
 """What the audit store keeps. These formats are stored: add fields, with defaults, and no more."""
 
+import hashlib
 from datetime import UTC, date, datetime
 from typing import NamedTuple
 
@@ -66,11 +67,11 @@ class Job(Record):
             usage=usage or Usage(),
         )
 
-    def asks_the_same(self, other: "Job") -> bool:
-        """A request that names no day is the same one when it is repeated after midnight."""
-        ignored = set() if self.dated or other.dated else {"as_of"}
-        ours, theirs = (job.question.model_dump(exclude=ignored) for job in (self, other))
-        return ours == theirs and self.owner == other.owner
+    @property
+    def request(self) -> str:
+        """A digest of what was asked. With no day named, it is the same after midnight."""
+        asked = self.question.model_dump_json(exclude=None if self.dated else {"as_of"})
+        return hashlib.sha256(f"{asked}{self.owner!r}".encode()).hexdigest()[:16]
 
 
 class Step(Record):

@@ -9,7 +9,6 @@ import tempfile
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
-from datetime import date
 from pathlib import Path
 from typing import BinaryIO, cast
 
@@ -56,12 +55,9 @@ class AnswerFile:
         with held:
             yield
 
-    def belongs_to(self, batch: Header, terms: str, is_dated: bool) -> bool:
+    def belongs_to(self, batch: Header, terms: str) -> bool:
         """Whether going on with `batch` gives what the command asks for, and nothing stale."""
         if batch.terms != terms or not self._path.exists():
-            return False
-        # "Last week" means other days now.
-        if batch.collected and not is_dated and batch.as_of != date.today():
             return False
         ids = [
             found[0] for line in itertools.islice(self._lines(), CHUNK) if (found := _read(line))

@@ -63,7 +63,8 @@ def batch(
         if not (contents := digest_of_questions(source)):
             raise InputError(f"{file} holds no question. Check the path.")
         budget = budget_of(budget_tokens, budget_cost)
-        order = Order(source, out, as_of and as_of.date(), role, route, budget, trace, fresh)
+        day = as_of and as_of.date()
+        order = Order(source, out, day, role, route, budget, trace, detach, fresh)
         with Client(dataset, database_url=database, settings=settings, on_warning=warn) as client:
             check_detach(detach, client.runtime.settings)
             run, started = BatchRun(client, order, contents), time.monotonic()

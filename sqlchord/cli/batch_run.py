@@ -33,6 +33,7 @@ class Order:
     route: RouteChoice
     budget: Budget | None
     trace: bool
+    detach: bool
     fresh: bool
 
 
@@ -85,12 +86,19 @@ class BatchRun:
 
     def _begin_or_resume(self, file: AnswerFile) -> tuple[Header, Written]:
         order, earlier = self._order, self._runtime.batches.written_to(file.key)
-        if earlier and not order.fresh and file.belongs_to(earlier, self._terms, bool(order.as_of)):
+        if earlier and not self._is_past(earlier) and file.belongs_to(earlier, self._terms):
             return self._resume(earlier, file)
         file.empty()
         if earlier and cancel_batch(self._runtime, earlier.id):
             tell(f"the rest of the batch {earlier.id}, which wrote {order.out}", "Cancelled")
         return self._begin(None), Written()
+
+    def _is_past(self, batch: Header) -> bool:
+        """On another day, "last week" means other days, so a nightly command must ask again."""
+        order = self._order
+        if order.fresh or order.as_of or batch.as_of == date.today():
+            return order.fresh
+        return batch.collected or (order.detach and not self._client.progress(batch.id).unfinished)
 
     def _begin(self, batch_id: str | None) -> Header:
         marks = {"output": self._file.key, "terms": self._terms} if self._file else {}

@@ -45,6 +45,14 @@ def test_a_submitter_with_no_database_gets_the_workers_rows_and_their_record(out
     assert answer.trace["generation"]["calls"]
 
 
+def test_an_id_that_is_taken_on_the_fleet_never_gets_the_other_answer(north, outsider):
+    assert north.result(north.submit(CHEAPEST, id="taken")).rows == [["plum", 3]]
+    with Client(outsider) as client:
+        answer = client.result(client.submit(CHEAPEST, id="taken", role="clerk"))
+    assert (answer.status, answer.rows) == ("failed", [])
+    assert north.show("taken").rows == [["plum", 3]]
+
+
 def test_a_submitter_with_another_database_gets_no_rows(fleet, tmp_path):
     with Client("north", database_url=write_database(tmp_path / "mine.sqlite")) as client:
         answer = client.ask(CHEAPEST)
@@ -95,6 +103,13 @@ def test_a_submitter_with_another_audit_store_feeds_its_own_batch(outsider, cli,
     ran = cli("batch", "-", "--dataset", outsider, stdin=f"{CHEAPEST}\n" * 5)
     assert [json.loads(line)["rows"] for line in ran.stdout.splitlines()] == [[["plum", 3]]] * 5
     assert "5 answered" in ran.stderr
+
+
+def test_the_workers_count_the_spending_of_a_batch_that_is_kept_elsewhere(north, outsider):
+    with Client(outsider) as client:
+        (answer,) = client.watch(batch_id := client.submit_batch([FOR_THE_MODEL]).id)
+        assert client.progress(batch_id).usage == north.progress(batch_id).usage == answer.usage
+    assert answer.usage.input_tokens
 
 
 def test_a_question_at_the_back_of_a_queue_is_not_taken_for_lost(idle_redis, shop, monkeypatch):

@@ -1,12 +1,15 @@
-"""The real warehouses' questions give the same answers embedded and on a fleet."""
+"""A sample of the real warehouses' questions gives the same answers embedded and on a fleet."""
 
 import json
+import random
 
 import pytest
 
 from tests.queue.fleet import Fleet
 
 DATASETS = ("financials", "transactions")
+# The planner's own tests ask them all. Here each costs two runs of the canvas.
+SAMPLE = 16
 
 
 @pytest.fixture(scope="module")
@@ -25,8 +28,10 @@ def fleet(real_database, tmp_path_factory):
 
 
 @pytest.mark.parametrize("name", DATASETS)
-def test_embedded_and_fleet_agree(name, fleet, shared_dir, cli, monkeypatch):
-    questions = shared_dir / "warehouses" / name / "questions.dev.jsonl"
+def test_embedded_and_fleet_agree(name, fleet, shared_dir, cli, monkeypatch, tmp_path):
+    lines = (shared_dir / "warehouses" / name / "questions.dev.jsonl").read_text().splitlines()
+    questions = tmp_path / "sample.jsonl"
+    questions.write_text("\n".join(random.Random(1).sample(lines, SAMPLE)))
 
     def answers():
         ran = cli("batch", questions, "--dataset", name)
@@ -38,5 +43,5 @@ def test_embedded_and_fleet_agree(name, fleet, shared_dir, cli, monkeypatch):
     on_redis = answers()
     monkeypatch.delenv("SQLCHORD_BROKER_URL")
     assert answers() == on_redis
-    assert len(on_redis) == len(questions.read_text().splitlines())
+    assert len(on_redis) == SAMPLE
     assert sum(answer["status"] == "answered" for answer in on_redis.values()) >= len(on_redis) / 4
