@@ -28,6 +28,8 @@ def print_trace(trace: Fields) -> None:
     for step, artifact in steps:
         for call in artifact.get("calls", []):
             title = f"{step['stage']}: {call['purpose']} by {call['model']}, {call['seconds']} s"
+            if earlier := call.get("reused_from"):
+                title = f"{step['stage']}: {call['purpose']}, reused from question {earlier}"
             out.rule(plain(title, "bold"), align="left", style="dim")
             reply = {"role": "reply", "content": call["reply"]}
             for message in [*call["messages"], reply]:

@@ -17,7 +17,7 @@ def _cache_on(monkeypatch):
 
 
 def paid(client, question=QUESTION, **terms):
-    answer = client.ask(question, **{"as_of": AS_OF} | terms)
+    answer = client.ask(question, **{"as_of": AS_OF, "route": "model"} | terms)
     assert answer.status == "answered", answer.message
     return answer.usage.model_calls
 
@@ -53,7 +53,7 @@ def test_only_spacing_closing_marks_and_first_capitals_are_forgiven(client):
 
 def test_nothing_is_reused_under_other_terms(client, monkeypatch, tmp_path, orchard_url):
     assert paid(client) == 3
-    others = [{"role": "valley_agent"}, {"as_of": date(2024, 7, 1)}, {"route": "model"}]
+    others = [{"role": "valley_agent"}, {"as_of": date(2024, 7, 1)}, {"route": "auto"}]
     for terms in (*others, {"pins": [BRAMBLE]}):
         assert (paid(client, **terms), paid(client, **terms)) == (3, 0)
     with Client(database_url=orchard_url) as other_warehouse:
@@ -79,7 +79,7 @@ def test_replies_serve_only_as_long_as_the_setting_says(database, monkeypatch):
 def test_only_replies_that_led_to_rows_are_kept_and_in_their_mended_form(client, model):
     for reply in (error(400, "no"), {"outcome": "unanswerable"}, sql_reply(total="MAX(NULL)")):
         model.says(sql=reply)
-        assert client.ask(QUESTION, as_of=AS_OF).usage.model_calls == 3
+        assert client.ask(QUESTION, as_of=AS_OF, route="model").usage.model_calls == 3
     model.says(sql=[sql_reply(total="SUM(pounds)"), "Sorry.", SQL_REPLY, error(400, "no")])
     assert (paid(client), paid(client)) == (5, 0)
 
@@ -88,7 +88,7 @@ def test_sql_that_no_longer_runs_is_mended_and_replaced(client, model, database)
     model.says(sql=[sql_reply(total="SUM(kilos) + 0 * ABS(MIN(harvest_id))"), SQL_REPLY])
     assert paid(client) == 3
     database(f"UPDATE harvest SET harvest_id = {-(2**63)} WHERE harvest_id = 3")
-    mended = client.ask(QUESTION, as_of=AS_OF)
+    mended = client.ask(QUESTION, as_of=AS_OF, route="model")
     assert (mended.rows, mended.usage.model_calls) == (KILOS, 1)
     assert "reused" not in [reading.kind for reading in mended.readings]
     assert paid(client) == 0
