@@ -9,11 +9,8 @@ x-fleet: &fleet
 
 x-image: &image
   image: sqlchord:local
-  # Built here, so never fetched from a registry under that name.
+  # The api service builds it, so it is never fetched from a registry under that name.
   pull_policy: never
-  build:
-    context: .
-    dockerfile: deploy/Dockerfile
   restart: unless-stopped
   init: true
   read_only: true
@@ -131,6 +128,9 @@ services:
 
   api:
     <<: *image
+    build:
+      context: .
+      dockerfile: deploy/Dockerfile
     command: [sqlchord, serve, --host, 0.0.0.0, --port, "8000"]
     environment:
       <<: *fleet

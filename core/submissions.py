@@ -12,6 +12,7 @@ from sqlchord.core.question_files import check_question, read_date
 
 MAX_NAME_CHARACTERS = 200
 MAX_PINS = 20
+YEARS = range(1900, 3000)
 
 
 def _question(text: str) -> str:
@@ -25,9 +26,13 @@ def _question(text: str) -> str:
 def _day(value: object) -> date:
     # Left to itself, pydantic reads a number as seconds since 1970.
     try:
-        return read_date(str(value)[:MAX_NAME_CHARACTERS].encode(errors="replace").decode())
+        day = read_date(str(value)[:MAX_NAME_CHARACTERS].encode(errors="replace").decode())
     except InputError as error:
         raise ValueError(error) from None
+    # Such as 0001-01-01, which some languages send for a date that was never set.
+    if day.year not in YEARS:
+        raise ValueError(f"Give a day from {YEARS[0]} to {YEARS[-1]}, or leave it out for today.")
+    return day
 
 
 def _key(value: object) -> Key:

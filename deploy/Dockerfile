@@ -12,7 +12,8 @@ COPY workers workers
 RUN python -m venv /opt/sqlchord && /opt/sqlchord/bin/pip install --no-cache-dir '.[all]'
 
 FROM python:3.11-slim
-RUN useradd --uid 10001 --user-group --create-home --home-dir /var/lib/sqlchord sqlchord
+RUN useradd --uid 10001 --user-group --no-create-home --home-dir /var/lib/sqlchord sqlchord \
+    && install --directory --owner sqlchord --group sqlchord /var/lib/sqlchord
 COPY --from=build /opt/sqlchord /opt/sqlchord
 # The home is the one folder that is written to: indexes, the demo and the embedding model.
 ENV PATH=/opt/sqlchord/bin:$PATH \

@@ -93,7 +93,7 @@ def _print(report: dict[str, Any]) -> None:
         out.print(_workers(report["workers"]))
     out.print("Waiting: {single:,} single, {batch:,} in batches".format(**report["waiting"]))
     ended = [f"{count:,} {name}" for name, count in report["last_hour"].items() if count]
-    out.print(f"In the last hour: {', '.join(ended) or 'no question ended'}")
+    out.print(f"In the last hour: {', '.join(ended) or 'no question ended'}", soft_wrap=True)
 
 
 def _queues(report: dict[str, Any]) -> Table:

@@ -7,7 +7,13 @@ from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
 
-from sqlchord.core.errors import ConflictError, InputError, SqlchordError, UnavailableError
+from sqlchord.core.errors import (
+    ConflictError,
+    InputError,
+    NotFoundError,
+    SqlchordError,
+    UnavailableError,
+)
 from sqlchord.core.submissions import explain
 
 RETRY_AFTER = {"Retry-After": "5"}
@@ -49,6 +55,8 @@ async def _invalid(request: Request, error: RequestValidationError) -> Response:
 async def _expected(request: Request, error: SqlchordError) -> Response:
     if isinstance(error, ConflictError):
         return problem(409, "This Idempotency-Key was used for another request. Use a new one.")
+    if isinstance(error, NotFoundError):
+        return problem(404, "It has just been pruned from the audit store. Ask again.")
     if isinstance(error, InputError):
         return problem(422, str(error))
     logger.error("%s", error)

@@ -2,6 +2,7 @@
 
 import ipaddress
 import logging
+import re
 import time
 
 from fastapi import Request
@@ -18,6 +19,7 @@ HEADERS = {
     # The browser itself then keeps the OpenAPI page from loading anything from elsewhere.
     "Content-Security-Policy": "default-src 'self' 'unsafe-inline' data:; frame-ancestors 'none'",
 }
+PARAMETERS = {"wait", "after", "limit"}
 PROBES = ("/healthz", "/readyz", "/metrics")
 TOO_LARGE = f"The body is over the limit of {MAX_BODY_BYTES:,} bytes. Send smaller batches."
 
@@ -52,11 +54,15 @@ class Limits:
         await (refusal or self._app)(scope, receive_within_limit, send)
 
     def _refusal(self, request: Request) -> ASGIApp | None:
-        # A web page can reach loopback through a name of its own, and a proxy can pass anyone on.
-        if self._local_only and not is_loopback(request.url.hostname or ""):
+        # A web page can reach loopback through a name of its own.
+        host = re.sub(r":\d+$", "", request.headers.get("host", "")).strip("[]")
+        if self._local_only and not is_loopback(host):
             return problem(403, "With no API keys, only localhost is served. Call it by that name.")
         if int(request.headers.get("content-length", 0)) > MAX_BODY_BYTES:
             return problem(413, TOO_LARGE)
+        # A `role` or `as_of` that went unnoticed here would give another answer than was meant.
+        if request.scope["path"].startswith("/v1/") and request.query_params.keys() - PARAMETERS:
+            return problem(422, "The query takes wait, after and limit. Put the rest in the body.")
         return None
 
 

@@ -72,7 +72,7 @@ async def _service(request: Request) -> Service:
 
 
 TheService = Annotated[Service, Depends(_service)]
-_bearer = HTTPBearer(auto_error=False, scheme_name="API key")
+_bearer = HTTPBearer(auto_error=False, scheme_name="ApiKey")
 
 
 async def _caller(

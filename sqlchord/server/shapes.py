@@ -35,6 +35,8 @@ def is_id(text: str) -> bool:
 
 
 def _spelt_out(question: object) -> object:
+    if not isinstance(question, str | dict):
+        raise ValueError('Give text, or an object such as {"question": "..."}.')
     return {"question": question} if isinstance(question, str) else question
 
 

@@ -120,7 +120,7 @@ def compose_up(folder, postgres_url, **dotenv):
         )
         compose.start("redis")
         eventually(lambda: compose.is_healthy("redis"))
-        ours = [name for name, service in compose.services.items() if "build" in service]
+        ours = [name for name, one in compose.services.items() if one["image"] == "sqlchord:local"]
         for name in ours:
             compose.start(name)
         for name in ours:

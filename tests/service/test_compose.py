@@ -11,6 +11,7 @@ from celery import Celery, chord
 from sqlchord.core.audit.trace import STAGES
 from tests.queue.fleet import eventually
 from tests.queue.shop import ALL_FRUIT, CHEAPEST, write_database, write_pack
+from tests.servers import execute
 from tests.service.compose import compose_up
 from tests.service.conftest import ask, metric_values
 
@@ -51,9 +52,10 @@ def other_system(compose):
         yield app
 
 
-def metrics(compose):
+@pytest.fixture
+def metrics(compose, api):
     headers = {"Authorization": f"Bearer {compose.secrets['METRICS_KEY']}"}
-    return metric_values(httpx.get(f"{compose.url(8000)}/metrics", headers=headers).text)
+    return lambda: metric_values(api.get("/metrics", headers=headers).text)
 
 
 def next_message(app, queue):
@@ -70,15 +72,15 @@ def test_the_services_are_healthy_and_ask_for_passwords(compose):
         redis.Redis("127.0.0.1", compose.ports[6379], retry=None).ping()
 
 
-def test_a_question_passes_a_worker_a_stage_and_is_logged_and_counted(compose, api):
-    before = metrics(compose)
+def test_a_question_passes_a_worker_a_stage_and_is_logged_and_counted(compose, api, metrics):
+    before = metrics()
     answer = ask(api, CHEAPEST).json()
     assert answer["rows"] == [["plum", 3]]
     steps = api.get(f"/v1/questions/{answer['id']}/trace").json()["trace"]["steps"]
     assert len({step["worker"] for step in steps if step["stage"] in STAGES}) == len(STAGES)
     assert compose.weaviate.collections
 
-    risen = {name: value - before.get(name, 0) for name, value in metrics(compose).items()}
+    risen = {name: value - before.get(name, 0) for name, value in metrics().items()}
     assert risen["questions_total", "answered", "shop", "verified"] == 1
     assert risen["stage_seconds_count", "execution"] == risen[("question_seconds_count",)] == 1
 
@@ -148,9 +150,13 @@ def test_a_wrong_call_raises_in_the_other_system(other_system):
         with pytest.raises(ValueError, match=cause):
             sent.get(timeout=60)
 
+    errback = other_system.signature("reports.alert", queue="alerts")
+    sent = other_system.send_task("sqlchord.ask", [""], queue="sqlchord", link_error=errback)
+    assert next_message(other_system, "alerts") == ("reports.alert", [sent.id])
 
-def test_status_names_a_stage_that_nobody_serves_and_its_work_waits(
-    compose, other_system, cli, monkeypatch
+
+def test_status_names_a_stage_that_nobody_serves_and_a_sent_task_outlives_redis(
+    compose, other_system, metrics, cli, monkeypatch
 ):
     for name, value in compose.environment("api").items():
         monkeypatch.setenv(name, value)
@@ -160,22 +166,32 @@ def test_status_names_a_stage_that_nobody_serves_and_its_work_waits(
 
     assert compose.stop("execution") == 0
     sent = other_system.send_task("sqlchord.ask", [CHEAPEST], queue="sqlchord")
-    eventually(lambda: metrics(compose)["queue_depth", "execution"] == 1)
-    eventually(lambda: metrics(compose)["stage_served", "execution"] == 0)
+    eventually(lambda: metrics()["queue_depth", "execution"] == 1)
+    with redis.Redis.from_url(other_system.conf.broker_url) as broker:
+        broker.flushall()
+        eventually(lambda: len(broker.keys("sqlchord:served:*")) == len(STAGES) - 1)
+    assert metrics()["stage_served", "execution"] == 0
     lacking = cli("status")
     assert (lacking.exit_code, "--stages execution" in lacking.stderr) == (1, True)
+
+    # The reaper need not wait out the stall.
+    execute(
+        compose.environment("api")["SQLCHORD_AUDIT_URL"],
+        "UPDATE sqlchord_question SET submitted_at = submitted_at - interval '1 hour'",
+        "UPDATE sqlchord_step SET finished_at = finished_at - interval '1 hour'",
+    )
     compose.start("execution")
     assert sent.get(timeout=60)["rows"] == [["plum", 3]]
 
 
-def test_without_redis_the_api_is_alive_and_unready_and_logs_no_secret(compose, api):
+def test_without_redis_the_api_is_alive_and_unready_and_logs_no_secret(compose, api, metrics):
     place = ask(api, CHEAPEST).headers["Location"]
     compose.stop("redis")
     unready = api.get("/readyz")
     assert (unready.status_code, api.get("/healthz").status_code) == (503, 200)
     assert "127.0.0.1" not in unready.text
     assert api.get(place).json()["rows"] == [["plum", 3]]
-    seen = metrics(compose)
+    seen = metrics()
     assert (seen["up", "broker"], seen["up", "audit_store"]) == (0, 1)
 
     api.get(f"/v1/questions/{compose.secrets['API_KEY']}")

@@ -95,6 +95,8 @@ def test_bad_input_is_refused_with_its_cause(serve):
         (CHEAPEST, {"as_of": "03/04/2025"}, "more than one day"),
         (CHEAPEST, {"as_of": 0}, "YYYY-MM-DD"),
         (CHEAPEST, {"as_of": "\ud800"}, "as_of"),
+        (CHEAPEST, {"as_of": "0001-01-01"}, "from 1900"),
+        (CHEAPEST, {"wait": "1&as_of=2025-01-01"}, "in the body"),
         (CHEAPEST, {"id": True}, "id: Give a whole number"),
         (CHEAPEST, {"pins": [1] * 21}, "at most 20"),
         (CHEAPEST, {"route": "fast"}, "'planner'"),

@@ -104,7 +104,7 @@ def test_a_server_without_keys_takes_none_and_answers_to_localhost_alone(serve):
     api = serve()
     assert ask(api, CHEAPEST, role="clerk").json()["rows"] == [["fig", 5]]
     assert ask(api, CHEAPEST, key("clerk")).status_code == 401
-    for host, code in [("localhost:1", 200), ("[::1]:1", 200), ("site.example", 403)]:
+    for host, code in [("localhost:1", 200), ("[::1]:1", 200), ("site.example", 403), ("[", 403)]:
         assert api.get("/v1/datasets", headers={"Host": host}).status_code == code
 
 

@@ -97,13 +97,15 @@ def test_a_log_record_hides_every_credential(log_format, monkeypatch):
     assert json.loads(line)["question_id"] == "q1" if log_format == "json" else '="q1"' in line
 
 
-def test_an_embedded_server_stops_cleanly_and_the_next_resumes_its_batch(
+def test_an_embedded_server_stops_cleanly_and_the_next_resumes_and_prunes(
     shop, model, cli, tmp_path
 ):
-    def start(name):
+    def start(name, **environment):
         log = tmp_path / name
         log.touch()
-        server = Forked(["sqlchord", "serve", "--port", "0"], dict(os.environ), tmp_path, log)
+        server = Forked(
+            ["sqlchord", "serve", "--port", "0"], os.environ | environment, tmp_path, log
+        )
         servers.append(server)
         url = eventually(lambda: re.search(r"Ready: (http://127.0.0.1:\d+)", log.read_text()))
         return httpx.Client(base_url=url[1], timeout=60)
@@ -115,11 +117,13 @@ def test_an_embedded_server_stops_cleanly_and_the_next_resumes_its_batch(
             single = ask(api, FOR_THE_MODEL, wait=0).headers["Location"]
             sent = api.post("/v1/batches", json={"questions": [FOR_THE_MODEL] * 2})
         servers[0].terminate()
-        eventually(lambda: cli("show", single.rpartition("/")[2]).exit_code == 0)
+        eventually(lambda: "stopped before" in cli("show", single.rpartition("/")[2]).stdout)
         model.may_write.set()
         assert servers[0].wait(60) == 0
-        with start("second") as api:
-            assert "stopped before the answer" in api.get(single).json()["message"]
+        model.may_write.clear()
+        with start("second", SQLCHORD_RETENTION_DAYS="1e-9") as api:
+            assert eventually(lambda: api.get(single).status_code == 404)
+            model.may_write.set()
             place = sent.headers["Location"]
             assert eventually(lambda: api.get(place).json()["counts"] == {"answered": 2})
     finally:
