@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 import snowballstemmer
 
@@ -11,7 +12,7 @@ from sqlchord.core.dataset import Dataset
 from sqlchord.core.grounding.name_index import Entity, Extent, Match, NameIndex, Source
 from sqlchord.core.grounding.names import STRUCTURAL, Name, misspellings, name_of
 from sqlchord.core.language.spans import Mention
-from sqlchord.core.language.tokens import Token, commonness, tokenize
+from sqlchord.core.language.tokens import ORDINARY, Token, commonness, tokenize
 from sqlchord.core.packs.references import Prominence
 
 # How much of its prominence an entity keeps, by how the mention matches it.
@@ -75,20 +76,18 @@ class Fit:
     @property
     def sure(self) -> bool:
         """Whether the words alone are evidence enough. If not, the asker must confirm."""
-        # A spelling that people use, like "starbux", is no slip for some obscure name.
-        if (
-            self.misspelt
-            and not self.known
-            and len(self.words.words) == 1
-            and commonness(self.words.key)
-        ):
-            return False
+        length, is_shortened = len(self.words.words), self.match.extent == "shortened"
+        if self.misspelt and length == 1 and not self.well_known:
+            # Among many obscure names, one is always a slip away. This one must stand out.
+            fame = commonness(self.match.name.words[0])
+            is_heard_of = self.is_whole and 0 < fame < _FAMILIAR and not commonness(self.words.key)
+            return is_heard_of or (self.known and fame < ORDINARY and self.match.extent != "start")
         if self.is_whole or (self.well_known and self.match.source != "former"):
             return True
-        if len(self.words.words) > 1:
-            return 2 * len(self.words.words) >= len(self.match.name.words) - 1
-        is_unusual = commonness(self.words.key) < _FAMILIAR and not self.misspelt
-        return self.match.extent == "shortened" and (self.known or is_unusual)
+        if length > 1:
+            is_most_of_it = 2 * length >= len(self.match.name.words) - 1
+            return is_most_of_it and (is_shortened or self.known or length > 2)
+        return is_shortened and (self.known or commonness(self.words.key) < _FAMILIAR)
 
 
 def link_mention(mention: Mention, dataset: Dataset, pins: Sequence[Key] = ()) -> Link | None:
@@ -218,7 +217,8 @@ def _rivals(fits: list[Fit]) -> list[Fit]:
 
 def best_described(fits: list[Fit], description: str) -> list[Fit]:
     """The fits whose names and traits share most words with `description`, if any share one."""
-    wanted = _stems(description)
+    if not (wanted := _stems(description)):
+        return []
     shared = [len(wanted & _stems(_own_words(fit))) for fit in fits]
     return [fit for fit, count in zip(fits, shared, strict=True) if count == max(shared) > 0]
 
@@ -227,6 +227,7 @@ def _own_words(fit: Fit) -> str:
     return " ".join([fit.match.entity.traits, *fit.match.name.words[1:]])
 
 
+@lru_cache(maxsize=4096)
 def _stems(text: str) -> set[str]:
     vague = "the and company companies inc corp firm service services one state other united"
     words = [t.word for t in tokenize(text) if len(t.word) > 2 and t.word not in vague.split()]

@@ -2,8 +2,9 @@
 
 import calendar
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from datetime import date
+from functools import cache
 
 from dateutil.easter import easter
 from dateutil.relativedelta import MO, TH, relativedelta
@@ -65,6 +66,8 @@ _HOLIDAYS: dict[str, Callable[[int], date]] = {
     "christmas christmasday xmas": lambda year: date(year, 12, 25),
     "newyearseve": lambda year: date(year, 12, 31),
 }
+# Most words are passed over at once: they begin no month, quarter, half or holiday.
+_PART_STARTS = {word[:3] for word in [*_MONTHS, *_ORDINALS, *" ".join(_HOLIDAYS).split(), "q", "h"]}
 _END_BEFORE = "endof theendof end yearend ye monthend quarterend closeof thecloseof"
 _END_AFTER = "yearend end ye monthend quarterend"
 _ONWARDS = "on onward onwards orlater andlater orafter andafter todate tonow topresent totoday"
@@ -72,24 +75,30 @@ _LONGEST_PHRASE = 4
 _LONGEST_COUNT = 999
 
 
-@dataclass(frozen=True)
 class DateReader:
-    tokens: Sequence[Token]
-    today: date
-    # Units in which "last 3 years" means whole calendar ones; others count back from today.
-    whole_units: Sequence[Unit] = ()
+    def __init__(self, tokens: Sequence[Token], today: date, whole_units: Sequence[Unit]) -> None:
+        self.tokens, self.today = tokens, today
+        # Units in which "last 3 years" means whole calendar ones; others count back from today.
+        self.whole_units = whole_units
+        self._found: dict[int, list[tuple[Period, int]]] = {}
+        # For each place, the phrases that begin there and where each ends.
+        self._spelt = [
+            {
+                spelling(tokens[at:end]): end
+                for end in range(min(at + _LONGEST_PHRASE, len(tokens)), at, -1)
+            }
+            for at in range(len(tokens))
+        ]
 
     def read(self, at: int) -> tuple[Period, int] | None:
         """The longest phrase about time that begins at `at`, and where it ends."""
         readings = [*self._moment(at), *self._range(at), *self._open(at), *self._counted(at)]
         return max(readings, key=lambda reading: reading[1], default=None)
 
-    def _after(self, at: int, phrases: str) -> Iterator[int]:
+    def _after(self, at: int, phrases: str) -> list[int]:
         """Where each of `phrases`, written without spaces, ends if it begins at `at`."""
-        wanted = phrases.split()
-        for end in range(at + 1, min(at + _LONGEST_PHRASE, len(self.tokens)) + 1):
-            if spelling(self.tokens[at:end]) in wanted:
-                yield end
+        spelt = self._spelt[at] if at < len(self._spelt) else {}
+        return sorted(spelt[phrase] for phrase in spelt.keys() & _listed(phrases))
 
     def _maybe(self, at: int, phrases: str) -> list[int]:
         return [at, *self._after(at, phrases)]
@@ -131,6 +140,8 @@ class DateReader:
             return containing(date(year, month, 1), unit)
 
         word, after = self._word(at), self._word(at + 1)
+        if not (word[:1].isdecimal() or word[:3] in _PART_STARTS):
+            return
         for letter, number in ((word, after), (after, word)):
             if letter == "q" and number in ("1", "2", "3", "4"):
                 yield part(int(number) * 3, "quarter"), at + 2
@@ -216,11 +227,11 @@ class DateReader:
         for end in self._after(at, "yesterday"):
             yield units_ago(1, "day", self.today), end
 
-    def _named(self, at: int) -> Readings:
-        yield from self._year(at)
-        yield from self._dated_part(at)
-        yield from self._numeric_day(at)
-        yield from self._relative(at)
+    def _named(self, at: int) -> list[tuple[Period, int]]:
+        if at not in self._found:
+            readers = (self._year, self._dated_part, self._numeric_day, self._relative)
+            self._found[at] = [reading for read in readers for reading in read(at)]
+        return self._found[at]
 
     def _moment(self, at: int) -> Readings:
         """One named period, or its end."""
@@ -337,3 +348,8 @@ class DateReader:
 
     def _back(self, count: int, unit: Unit) -> Period:
         return Period(self.today - LENGTHS[unit] * count, self.today, None)
+
+
+@cache
+def _listed(phrases: str) -> frozenset[str]:
+    return frozenset(phrases.split())

@@ -1,12 +1,14 @@
 """Which words of a question name entities."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from itertools import pairwise
 
 from sqlchord.core.dataset import Dataset
-from sqlchord.core.grounding.linking import Fit, best_described, find_fits, fits_among, keys_of
+from sqlchord.core.grounding.linking import Fit, find_fits, fits_among, keys_of
 from sqlchord.core.grounding.name_index import NameIndex
 from sqlchord.core.grounding.names import name_of
+from sqlchord.core.language.descriptions import description_of
 from sqlchord.core.language.english import Sense
 from sqlchord.core.language.segments import (
     Segment,
@@ -34,13 +36,10 @@ from sqlchord.core.language.terms import (
 from sqlchord.core.language.tokens import ORDINARY, commonness
 
 _LONGEST_NAME = 12
-_LONGEST_DESCRIPTION = 10
 _RARE = 3.0
 # In lower case, a word this common is never a code: "fast" is not a ticker.
 _TOO_COMMON_FOR_A_CODE = 5.0
 _LEADS_TO_A_NAME = (Sense.DO, Sense.HAVE, Sense.BE, Sense.OF, Sense.FOR, Sense.BY, Sense.WHAT)
-# After a name, these could change the question, so they cannot pass as its description.
-_NOT_DESCRIPTIVE = (When, Action, Noun)
 
 
 @dataclass(frozen=True)
@@ -62,7 +61,7 @@ def find_mentions(sentence: Sentence, dataset: Dataset) -> list[Mention]:
         around = choose(known, names)
         names = choose((c for c in candidates if _is_a_name_here(c, around, sentence)), names)
     names = _with_unknown_words(names, sentence, dataset)
-    names = _with_longer_names(names, sentence)
+    names = _without_fragments(_with_longer_names(names, sentence), sentence)
     return list(_mentions(names, sentence, tables[0]))
 
 
@@ -132,7 +131,9 @@ def _is_evident(name: Segment, known: Sequence[Segment], sentence: Sentence) -> 
     if any(commonness(word) < ORDINARY for word in words.words) or words.form:
         return best.sure or is_capitalised or commonness(words.key) < _RARE
     if len(words.words) > 1:
-        return best.sure and (best.well_known or is_capitalised or not _has_known(name, known))
+        return best.sure and (
+            best.known or best.is_whole or is_capitalised or not _has_known(name, known)
+        )
     if best.is_letters:
         return sentence.is_shouted(name.start, name.end)
     return is_capitalised or (best.known and best.is_present_name)
@@ -156,7 +157,11 @@ def _is_a_name_here(name: Segment, around: Sequence[Segment], sentence: Sentence
     before, after = beside(name, others)
     if _is_all_known(name, around):
         meanings = [segment.term for segment in around if name.covers(segment)]
-        if not (best.well_known and best.match.extent != "start" and best.match.source != "former"):
+        is_long_name = len(meanings) > 1 and best.known and best.is_present_name
+        if not (
+            is_long_name
+            or (best.well_known and best.match.extent != "start" and best.match.source != "former")
+        ):
             return False
         if len(meanings) == 1 and not (is_shouted and is_code) and best.match.source != "synonym":
             return isinstance(meanings[0], Rows | Party | Number) and (
@@ -287,6 +292,20 @@ def _with_longer_names(names: list[Segment], sentence: Sentence) -> list[Segment
     return names
 
 
+def _without_fragments(names: list[Segment], sentence: Sentence) -> list[Segment]:
+    """Parts of names side by side, as in "encore capital group", are one name that is not held."""
+    crowded = {
+        name.start
+        for pair in pairwise(names)
+        if [token.text for token in sentence.tokens[pair[0].end : pair[1].start]] in ([], ["&"])
+        for name in pair
+        if commonness(name.term.words.lower()) >= ORDINARY
+        and _fits(name)
+        and not _fits(name)[0].is_whole
+    }
+    return [name for name in names if name.start not in crowded]
+
+
 def _mentions(names: list[Segment], sentence: Sentence, default_table: str) -> Iterator[Mention]:
     segments = sentence.in_context(sentence.known_around(names), firm=False)
     taken_up_to = 0
@@ -294,7 +313,7 @@ def _mentions(names: list[Segment], sentence: Sentence, default_table: str) -> I
         if name.start < taken_up_to:
             continue
         fits = _fits(name)
-        described = _aside(name, segments, sentence) or _place(name, segments)
+        described = description_of(name, fits, segments, sentence)
         taken_up_to = described.end if described else name.end
         yield Mention(
             text=name.term.words,
@@ -302,38 +321,3 @@ def _mentions(names: list[Segment], sentence: Sentence, default_table: str) -> I
             description=described.term.words if described else "",
             tokens=(name.start, taken_up_to),
         )
-
-
-def _aside(name: Segment, segments: list[Segment], sentence: Sentence) -> Segment | None:
-    """What follows a name to say which one it is: ", the lawn mower maker"."""
-    words = [token.word for token in sentence.tokens[name.end :]]
-    if words[:1] not in ([","], ["("]) or words[1:2] not in (["the"], ["a"], ["an"]):
-        return None
-    length = next((at for at, word in enumerate(words) if at and word in ",)?"), len(words))
-    aside = sentence.segment(name.end + 1, name.end + length, [Term()])
-    inside = [segment for segment in segments if aside.covers(segment)]
-    head = next((s.term for s in inside if s.end == aside.end), None)
-    is_a_question = isinstance(head, Measured | Topic) or any(
-        isinstance(s.term, _NOT_DESCRIPTIVE)
-        or has_sense(s, Sense.NOT)
-        or s.term.words[0].isdecimal()
-        for s in inside
-    )
-    if is_a_question or not 1 < len(aside) <= _LONGEST_DESCRIPTION:
-        return None
-    return replace(aside, end=min(aside.end + 1, len(sentence.tokens)))
-
-
-def _place(name: Segment, segments: list[Segment]) -> Segment | None:
-    """The place that tells namesakes apart, as in "Legacy Bank in Milwaukee"."""
-    link = beside(name, segments)[1]
-    place = beside(link, segments)[1] if link and has_sense(link, Sense.IN, Sense.OF) else None
-    if not (place and isinstance(place.term, Rows)):
-        return None
-    label = place.term.rows[0].label
-    namesakes = [fit for fit in _fits(name) if fit.is_whole]
-    if len(namesakes) < 2 or namesakes[0].well_known or not best_described(namesakes, label):
-        return None
-    noun = beside(place, segments)[1]
-    end = noun.end if noun and isinstance(noun.term, Topic) else place.end
-    return Segment(link.start if link else place.start, end, (Term(words=label),))

@@ -197,6 +197,8 @@ class Verb(PackModel):
     other: str | None = None
     # It speaks of the event's size, as "pay" and "raise" do.
     money: bool = False
+    # It means this kind only beside another word for the kind: "raised in its IPO".
+    needs_noun: bool = False
 
 
 class Kind(Concept):

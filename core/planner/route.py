@@ -11,6 +11,7 @@ from sqlchord.core.language.english import Sense
 from sqlchord.core.language.segments import Segment, Sentence, has_sense
 from sqlchord.core.language.spans import Mention
 from sqlchord.core.language.terms import Denied, Unknown
+from sqlchord.core.language.tokens import tokenize
 from sqlchord.core.planner.binding import Binding, bind, left_out, uncovered
 from sqlchord.core.planner.compiler.query import compile_plan, compile_sample
 from sqlchord.core.planner.evidence import causes, must_have_rows
@@ -20,11 +21,16 @@ from sqlchord.core.planner.suggestions import suggest
 from sqlchord.core.planner.unread import UnreadError
 from sqlchord.core.planner.wording import Wording
 
+MAX_WORDS = 120
 _UNDEFINED = "The warehouse lacks a value that this needs, or holds one for which it is undefined."
 
 
 def plan_question(linked: Linked, dataset: Dataset) -> Generation:
     question, mentions = linked.question, linked.lookup.spans.mentions
+    if len(tokenize(question.text)) > MAX_WORDS:
+        return _ending(
+            Status.NEEDS_MODEL, _declining([], f"It has over {MAX_WORDS} words and signs.")
+        )
     segments = read_segments(Sentence(question, dataset), mentions)
     if refusal := _refusal(segments, dataset):
         return _ending(Status.REFUSED, refusal)
@@ -83,7 +89,7 @@ def _ending(status: Status, message: str, suggestions: Sequence[str] = ()) -> Ge
 
 
 def _declining(unread: Sequence[str], reason: str) -> str:
-    words = ", ".join(f'"{words}"' for words in unread)
+    words = ", ".join(f'"{words}"' for words in dict.fromkeys(unread))
     cause = f"The planner could not {f'place {words}' if words else 'read the question'}."
     remedy = "Reword it, or set SQLCHORD_MODEL for a model to try."
     return " ".join(filter(None, [cause, reason, remedy]))

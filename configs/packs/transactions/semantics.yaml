@@ -146,6 +146,7 @@ events:
           - words: [raise, raised]
             subject: company
             money: true
+            needs_noun: true
       bank_failure:
         row: Bank Failure (FDIC Receivership)
         words: [bank failure, failure, fdic failure, bank closure, bank closing]

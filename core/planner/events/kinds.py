@@ -65,4 +65,9 @@ def possible_kinds(terms: Sequence[Term], event: Event) -> Sequence[Kind | None]
     if kinds == []:
         signals = (term for term in terms if kinds_of(term, event))
         raise UnreadError(*signals, reason="It mixes kinds of event.")
+    if kinds and not any(map(is_noun, terms)):
+        senses = [sense for term in terms if isinstance(term, Action) for sense in term.senses]
+        kinds = [
+            kind for kind in kinds if not any(of == kind and verb.needs_noun for of, verb in senses)
+        ] or kinds
     return kinds or [None]
