@@ -68,7 +68,7 @@ _HOLIDAYS: dict[str, Callable[[int], date]] = {
 }
 # Most words are passed over at once: they begin no month, quarter, half or holiday.
 _PART_STARTS = {word[:3] for word in [*_MONTHS, *_ORDINALS, *" ".join(_HOLIDAYS).split(), "q", "h"]}
-_END_BEFORE = "endof theendof end yearend ye monthend quarterend closeof thecloseof"
+_END_BEFORE = "endof theendof end yearend ye monthend quarterend atthecloseof"
 _END_AFTER = "yearend end ye monthend quarterend"
 _ONWARDS = "on onward onwards orlater andlater orafter andafter todate tonow topresent totoday"
 _LONGEST_PHRASE = 4
@@ -279,7 +279,9 @@ class DateReader:
             start = period.end + DAY if period.end and (after or period.at_end) else period.start
             return Period(start, None, period.unit, period.fiscal)
 
-        for start in self._after(at, "since sincethestartof sincestartof sincethebeginningof"):
+        for start in self._after(
+            at, "since goingbackto backto sincethestartof sincestartof sincethebeginningof"
+        ):
             yield from ((onwards(period, False), end) for period, end in self._moment(start))
         for start in self._after(at, "after post"):
             yield from ((onwards(period, True), end) for period, end in self._moment(start))

@@ -9,28 +9,31 @@ class Sense(Enum):
     # These add nothing to a question, wherever they stand.
     ARTICLE = "the; a; an"
     FILLER = (
-        "need; we need; "
-        "please; gimme; lemme see; let me see; can i get; can i see; could i get; i'm after; "
-        "thanks; thx; single; marked; marked as; flagged as; themselves; itself; sit; sits; "
-        "quick q; of any kind; of any type; any kind of; pls; show; show me; give; give me; "
-        "list; list out; tell me; find; get me; display; pull; pull up; i want; i need; "
+        "need; we need; remind me; looking for; i'm looking for; curious; anywhere; worldwide; "
+        "ended up; end up; break out; line up; fetch me; look up; check; any idea; do you know; "
+        "do we know; please; gimme; lemme see; let me see; can i get; can i see; could i get; "
+        "i'm after; thanks; thx; single; marked; marked as; flagged as; themselves; itself; sit; "
+        "sits; quick q; of any kind; of any type; any kind of; pls; show; show me; give; "
+        "give me; list; list out; tell me; find; get me; display; pull; pull up; i want; i need; "
         "i'd like; can you; could you; all; all of; any; there; do we have; we have; its; their; "
         "it; they; them; too; as well; so far; to date; along with; exactly; roughly; about; "
         "ever; of all time; all time; on record; in the data; in the database; in our data; "
         "overall list; figures; numbers; for it; what about; their own; its own; of their own; "
         "of its own; actually; anyway; gics"
     )
-    WHO = "who; everything; whom; who's; everyone; anyone; everybody; whoever"
+    WHO = "who; everything; anything; stuff; whom; who's; everyone; anyone; everybody; whoever"
     WHAT = "what; which; what's; whats; which of; which ones; what were; name the"
     WHEN = "when; when's; date; dates; what date; which date"
     WHERE = "where; where's"
-    COUNT = "how many; number of; # of; #; count of; no of; num of; total number of"
+    COUNT = (
+        "how many; hw many; how mny; number of; # of; #; count of; no of; num of; total number of"
+    )
     TALLY = "count; counts; tally"
-    HOW_MUCH = "how much; by how much"
+    HOW_MUCH = "how much; hw much; by how much"
     HOW = "how"
     HOW_BIG = "how big; how large; how fast; how high"
     BE = "is; are; was; were; be; been; being; got; get; gets; gotten"
-    DO = "do; does; did"
+    DO = "do; does; did; doing"
     HAVE = "has; saw; seen; have; had; having"
     WITH = "with; w/; whose; where we have"
     THAT = "that; that's"
@@ -64,7 +67,7 @@ class Sense(Enum):
         "w/o; excluding; excl; ex; except; except for; other than; outside; outside of; didn't; "
         "don't; doesn't; hasn't; haven't; hadn't; wasn't; weren't; isn't; aren't"
     )
-    ONLY = "only"
+    ONLY = "only; just; again"
     DISTINCT = "distinct; different; unique"
     NAME = "name"
     NOW = "now; rn; right now; today; currently; current; at present; these days; at the moment"
@@ -89,11 +92,11 @@ class Sense(Enum):
 
     TOP = "top; leading"
     BEST = "best; strongest"
-    WORST = "worst; bottom; weakest"
+    WORST = "worst; weakest"
     MOST = "most"
     HIGHEST = "highest; heaviest; greatest; max; maximum; peak"
     LEAST = "least; fewest"
-    LOWEST = "lowest; lightest; min; minimum"
+    LOWEST = "lowest; bottom; lightest; min; minimum"
     LARGEST = "largest; biggest"
     SMALLEST = "smallest"
     NEWEST = "latest; most recent; newest; last; most recently; last reported"
@@ -115,11 +118,17 @@ class Sense(Enum):
         "in date order; oldest to newest"
     )
 
-    TOTAL = "total; totalling; totaling; in total; overall; all in; altogether; lifetime; in all"
+    TOTAL = (
+        "total; totalling; totaling; in total; overall; all in; altogether; between them; "
+        "lifetime; in all"
+    )
     SUM = "sum; agg; totals; sum of; combined; aggregate; cumulative; together; summed; added up"
     AVERAGE = "average; avg; mean; on average"
-    PERCENT = "%; percent; percentage; pct; in %; in percent; % terms; percentage terms"
-    SHARE_OF = "% of; percent of; percentage of; pct of; share of; proportion of"
+    PERCENT = (
+        "%; percent; percentage; pct; in %; in percent; as a %; as %; as a percent; "
+        "as a percentage; % terms; percentage terms"
+    )
+    SHARE_OF = "% of; percent of; percentage of; pct of; share of; proportion of; fraction of"
     AS_SHARE_OF = (
         "as % of; as a % of; as a percent of; as percent of; as a percentage of; "
         "as percentage of; as a pct of; as pct of; as a share of; as share of"
@@ -130,7 +139,7 @@ class Sense(Enum):
     )
     GREW = "grow; grew; grown; growing; growers"
     FASTEST = "fastest"
-    CHANGE = "change; chg; changed; gain or lose; go up or down"
+    CHANGE = "change; move; moved; chg; changed; gain or lose; go up or down"
     ROSE = (
         "up; rose; rise; risen; increased; increase; gained; gain; gainers; went up; go up; climbed"
     )
@@ -150,7 +159,7 @@ class Sense(Enum):
         "vs a year ago; vs a year earlier; vs same quarter a year ago; vs same qtr a year ago; "
         "vs the same quarter a year earlier; from the year before; vs the year before"
     )
-    TREND = "trend; history; over time; trends; historical; timeline"
+    TREND = "trend; trended; history; over time; trends; historical; timeline"
 
     YEAR = "year; years; yr; yrs; fiscal year; fiscal years; fy"
     QUARTER = "quarter; quarters; qtr; qtrs; q; fiscal quarter; fiscal quarters"

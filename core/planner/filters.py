@@ -69,6 +69,9 @@ class FilterRules:
 
     def _pair(self, terms: Sequence[Term]) -> Folded:
         match terms:
+            # "Rupees to the dollar" is the other way round from "INR to USD".
+            case [Rows((quote,), plural=True), Word(Sense.TO), Rows((base,), plural=False), *_]:
+                pass
             case [Rows((base,)), Word(Sense.SLASH | Sense.TO), Rows((quote,)), *_]:
                 pass
             case [Rows((quote,)), Word(Sense.PER), Rows((base,)), *_]:
@@ -91,7 +94,7 @@ class FilterRules:
         pair, rate = pairs[0], next(m for m in subject.measures.values() if m.one)
         base = Where(Dimension(name="base", table=subject.table), (pair.base,), words=pair.words)
         asked = [base, Measured(rate, words=pair.words), self._currency(pair.quote, pair.words)]
-        others = [term for term in terms if term not in (pair, Measured(rate))]
+        others = [term for term in terms if term not in (pair, Measured(rate), Word(Sense.COUNT))]
         at = sum(term in others for term in terms[: terms.index(pair)])
         return [*others[:at], *asked, *others[at:]]
 
@@ -105,10 +108,10 @@ class FilterRules:
         if dimension is None or dimension.path[:1] != topic.dimensions[0].path[:1]:
             return None
         if dimension.cued:
-            return [Where(dimension, rows.rows, rows.link, plural=True)], 2
+            return [Where(dimension, rows.rows, rows.link)], 2
         is_place = bool(dimension.cues)
         return (
-            ([replace(rows, plural=not is_place)], 2)
+            ([replace(rows, plural=False)], 2)
             if dimension in topic.dimensions or not is_place
             else None
         )

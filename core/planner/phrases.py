@@ -150,7 +150,11 @@ def _filler(terms: Sequence[Term]) -> Folded:
         case [Word(Sense.FILLER), *_]:
             return [], 1
         # At the end it stresses; before a word, as in "only raised seed", it narrows.
-        case [Word(Sense.ONLY)] | [Word(Sense.ONLY), Word(Sense.COMMA | Sense.BREAK), *_]:
+        case [Word(Sense.ONLY)] | [
+            Word(Sense.ONLY),
+            Word(Sense.COMMA | Sense.BREAK | Sense.TALLY),
+            *_,
+        ]:
             return [], 1
         case [Word(Sense.AND), Word(Sense.BY | Sense.TO), Word(Sense.WHO) as who, *_]:
             return [terms[0], who], 3

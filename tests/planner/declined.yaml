@@ -39,6 +39,9 @@ financials:
   - companies with market cap over 500bn and revenue under 100bn in 2024
   - top 5 by market cap increase in 2025
   - top revenue per sector
+  - who founded tessaly
+  - where did the s&p 500 index close yesterday
+  - tech sector revenue 2024
   - top 5 japanese companies by revenue in reporting currency
 transactions:
   - how much did foxglade invest in 2022
@@ -60,6 +63,8 @@ transactions:
   - total of the 5 largest acquisitions
   - total value of acquisitions in euros
   - largest bank failure
+  - worst year for bank failures
+  - texas startups that were acquired and who got them
   - mobile security companies
   - oldest company nimbrel bought
   - ombrelle ipo price

@@ -180,6 +180,7 @@ SELECT alias_name FROM company_alias WHERE company_id = <Nimbrel Platforms, Inc.
 
 -- ? yen per euro on 2025-06-30
 -- ? eur/jpy rate on 30 june 2025
+-- ? EURJPY 6/30/25
 SELECT yen.price_close / euro.price_close FROM exchange_rate yen JOIN exchange_rate euro USING (price_date)
 WHERE yen.currency_id = KEY('currency', 'Yen') AND euro.currency_id = KEY('currency', 'Euro')
 AND price_date = '2025-06-30';
@@ -187,3 +188,10 @@ AND price_date = '2025-06-30';
 -- ? average usd/gbp in 2025
 SELECT AVG(price_close) FROM exchange_rate WHERE currency_id = KEY('currency', 'Pound Sterling')
 AND price_date BETWEEN '2025-01-01' AND '2025-12-31';
+
+-- ? how many pounds to the dollar on 2025-06-30
+SELECT price_close FROM exchange_rate WHERE currency_id = KEY('currency', 'Pound Sterling') AND price_date = '2025-06-30';
+
+-- ? how did tessaly do in 2025
+SELECT 100 * (a.price_close / b.price_close - 1) FROM primary_price a JOIN primary_price b USING (company_id)
+WHERE company_id = <Tessaly Software Corp> AND a.pricing_date = '2025-12-31' AND b.pricing_date = '2024-12-31';

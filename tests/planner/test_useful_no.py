@@ -37,7 +37,7 @@ def test_every_suggestion_is_answered(name, text, request):
     [
         ("financials", "Zanzibar Rocket Works revenue", 'no company named "Zanzibar Rocket Works"'),
         ("financials", "Larkmoor Industries revenue", 'no company named "Larkmoor Industries"'),
-        ("financials", "Larkmoor Hospitality revenue", "no Total Revenue for Larkmoor Hospitality"),
+        ("financials", "Larkmoor Hospitality Trust revenue", "no Total Revenue for Larkmoor Hospitality"),
         ("financials", "tessaly revenue 2001", "for that period: fiscal 2001"),
         ("financials", "tessaly close on 2020-03-02", "for that period"),
         ("financials", "jadecrane revenue 2024", "no exchange rate"),

@@ -168,3 +168,6 @@ AND transaction_id NOT IN (SELECT transaction_id FROM deal_party WHERE party_com
 
 -- ? number of rounds with no amount disclosed
 SELECT COUNT(*) FROM rounds WHERE transaction_size IS NULL;
+
+-- ? avg round by type
+SELECT round_type_name, AVG(size_usd) FROM rounds JOIN round_type USING (round_type_id) GROUP BY round_type_name;

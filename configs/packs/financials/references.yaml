@@ -24,7 +24,7 @@ references:
       Dividends Paid: [dividends, divs, dividend payments, cash dividends, divs paid]
       Repurchase of Common Stock:
         [buybacks, buyback, buy backs, share buybacks, stock buybacks, repurchases, share repurchases,
-         stock repurchases]
+         stock repurchases, buying back stock, buying back shares]
       Cash and Equivalents:
         [cash, cash and cash equivalents, cash on hand, cash balance, cash pile, cash position]
       Capital Expenditure: [capex, capital spending, cap ex]

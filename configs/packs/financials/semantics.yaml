@@ -140,7 +140,8 @@ subjects:
       net_income:
         <<: *income
         item: Net Income
-        positive: [profitable, made money, make money, made a profit, turned a profit]
+        positive: [profitable, made money, make money, made a profit,
+                   turn a profit, turned a profit]
         negative:
           [unprofitable, lose money, lost money, losing money, loses money, loss making,
            money losing, in the red, net loss, loss, losses, net losses, posted a loss, reported a loss, made a loss]
@@ -152,7 +153,7 @@ subjects:
         {<<: *income, item: Total Cost of Revenue,
          verbs: &spending
            [spend, spent, spends, spending, spenders, spender, pay, paid, pays, pay out, paid out,
-            payers, expense, report, reported, book, booked]}
+            put, payers, expense, report, reported, book, booked]}
       research_expense: {<<: *outlay, item: R&D Expense, words: [R&D spend, R&D budget]}
       capital_expenditure: {<<: *outlay, item: Capital Expenditure}
       buybacks: {<<: *outlay, item: Repurchase of Common Stock}
@@ -161,7 +162,7 @@ subjects:
       total_assets: &balance
         {item: Total Assets, series: statements, unit: money, scale: 1000000,
          verbs:
-           [hold, held, holds, carry, carried, carries, report, reported, balance sheet, books,
+           [hold, held, holds, carry, carried, carries, carrying, report, reported, balance sheet, books,
             sitting on]}
       total_liabilities: {<<: *balance, item: Total Liabilities}
       equity: {<<: *balance, item: Total Equity}
@@ -201,8 +202,9 @@ subjects:
         {formula: 100.0 * net_income / total_assets, unit: percent, words: [return on assets, ROA]}
       debt_to_equity: {formula: debt / equity, unit: ratio, words: [debt to equity, D/E]}
       price_to_earnings:
-        {formula: price / eps, only_if: eps > 0, unit: ratio, verbs: &trading [trading, trade, trades],
-         words: [P/E, PE, price to earnings, price/earnings, earnings multiple, multiple of earnings]}
+        {formula: price / eps, only_if: eps > 0, unit: ratio, verbs: &trading [trading, trade, trades, trading at],
+         words: [P/E, PE, price to earnings, price/earnings, earnings multiple, multiple of earnings,
+                 times earnings]}
       price_to_sales:
         {formula: market_cap / revenue, unit: ratio, verbs: *trading,
          words: [P/S, price to sales, price/sales, sales multiple, multiple of sales]}
@@ -227,7 +229,8 @@ subjects:
         {column: price_close, series: prices, unit: price,
          words:
            [price, stock price, share price, close, closed, closing price, closing px, px, quote,
-            closing stock price, closing share price, close price, last close, last price],
+            closing stock price, closing share price, close price, last close, last price,
+            trading at],
          verbs: [where, where's, trading, trade, trades, traded, stock, shares]}
       open:
         {column: price_open, series: prices, unit: price,

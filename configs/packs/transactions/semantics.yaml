@@ -57,13 +57,13 @@ events:
     fillers:
       [announced, announce, happened, happen, took place, take place, occurred, recorded, found,
        league table, make, made, makes, done, activity]
-    most: [most active, busiest, most prolific, most frequent]
+    most: [most active, busiest, most prolific, hottest, most frequent]
 
     roles:
       company:
         path: [deal.company_id]
       buyer:
-        words: [buyer, acquirer, acquiror, purchaser, acquiring company]
+        words: [buyer, acquirer, acquiror, purchaser, acquiring company, spender]
         path: &party
           [transaction_company_rel.transaction_id, transaction_company_rel.company_rel_id,
            company_rel.company_id]
@@ -99,7 +99,7 @@ events:
           - words:
               [buy, buys, bought, buying, acquire, acquires, acquired, acquiring, purchased,
                take over, took over, taken over, takes over, picked up, pick up, snapped up,
-               snap up, scooped up, bought out, buy out, bought up, gobbled up,
+               snap up, scooped up, bought out, buy out, bought up, buying up, gobbled up,
                agree to buy, agreed to buy, agree to acquire, agreed to acquire]
             subject: buyer
             object: company
@@ -122,13 +122,14 @@ events:
         role_words:
           company: [portfolio, portfolio company, portfolio co, portfolio cos, portco]
         verbs:
-          - words: [raise, raised, raising, take in, took in, pulled in, secured]
+          - words: [raise, raised, raising, take in, took in, taken in, pulled in, secured]
             subject: company
             other: investor
             money: true
           - words:
               [back, backs, backed, fund, funded, invest, invests, invested, financed, participate,
-               participated, participating, take part, took part, taken part, join, joined, part of]
+               participated, participating, take part, took part, taken part, join, joined, part of,
+               put money in, put money into]
             subject: investor
             object: company
       ipo:
@@ -161,7 +162,7 @@ events:
               [fail, fails, failed, collapse, collapsed, seized, go under, went under, shut down]
             subject: company
           - words:
-              [take over, took over, taken over, takes over, assume, assumed, picked up, pick up,
+              [take over, took over, taken over, takes over, take on, took on, assume, assumed, picked up, pick up,
                absorbed, buy, bought, acquire, acquired]
             subject: assuming_bank
             object: company
@@ -176,7 +177,7 @@ events:
         path: [deal.status_id]
         rows: [Closed, Cancelled]
       round_type:
-        words: [round type, stage, type of round]
+        words: [round type, stage, type of round, type]
         path: [deal.round_type_id]
         kind: funding_round
       consideration:

@@ -16,7 +16,7 @@ from sqlchord.core.language.terms import (
     Word,
 )
 from sqlchord.core.packs.paths import end_of
-from sqlchord.core.packs.semantics import Role
+from sqlchord.core.packs.semantics import Dimension, Role
 from sqlchord.core.planner.events.inquiry import Inquiry
 from sqlchord.core.planner.events.kinds import is_noun
 from sqlchord.core.planner.events.participants import Participant, describes_subject
@@ -207,7 +207,10 @@ def _group(inquiry: Inquiry, grouping: Grouping) -> Value:
 
 def _attribute(inquiry: Inquiry, topic: Topic, owner: Party | None) -> Attribute:
     tables = [inquiry.subject_table] if owner else [inquiry.event.table, inquiry.subject_table]
-    dimension = next((each for each in topic.dimensions if each.table in tables), None)
+    dimension = next(
+        (each for each in topic.dimensions if each.table in tables and _applies(each, inquiry)),
+        None,
+    )
     if dimension is None:
         raise UnreadError(topic)
     if dimension.table == inquiry.event.table:
@@ -218,6 +221,14 @@ def _attribute(inquiry: Inquiry, topic: Topic, owner: Party | None) -> Attribute
     if parties and inquiry.own not in inquiry.named:
         raise UnreadError(topic, reason="Say whose it is, as in 'target country'.")
     return Attribute(dimension, parties.pop() if parties else inquiry.own)
+
+
+def _applies(dimension: Dimension, inquiry: Inquiry) -> bool:
+    """ "Type" is the kind of event, unless that is settled: then it is that kind's own."""
+    kind = inquiry.kind
+    if dimension.path == [f"{inquiry.event.table}.{inquiry.event.kind}"]:
+        return kind is None
+    return dimension.kind in (None, kind and kind.name)
 
 
 def _read_period(inquiry: Inquiry) -> None:

@@ -183,7 +183,7 @@ def _implies_sum(inquiry: Inquiry, asks_how_much: bool) -> bool:
     has_sum_noun = any(map(is_sum, terms))
     # A ranking chooses its own measure, and a party or a date is listed.
     if is_ranked(inquiry):
-        return has_sum_noun
+        return has_sum_noun and bool(inquiry.focus or inquiry.groups)
     if inquiry.focus:
         return False
     opens_with_money = isinstance(terms[0], Currency)

@@ -21,7 +21,7 @@ from sqlchord.core.packs.schema import Schema
 from sqlchord.core.packs.semantics import Event, Kind
 from sqlchord.core.planner.events.conditions import read_conditions
 from sqlchord.core.planner.events.inquiry import Inquiry
-from sqlchord.core.planner.events.kinds import Capacity, is_noun, kinds_of, possible_kinds
+from sqlchord.core.planner.events.kinds import Capacity, is_noun, is_sum, kinds_of, possible_kinds
 from sqlchord.core.planner.events.measures import read_measures
 from sqlchord.core.planner.events.participants import Participant, find_participants
 from sqlchord.core.planner.events.ranking import read_ranking
@@ -34,7 +34,7 @@ from sqlchord.core.planner.plan import Aggregate, Plan, Share
 from sqlchord.core.planner.unread import Terms, UnreadError, says
 
 _HARMLESS = (
-    Sense.WHO, Sense.WHAT, Sense.BE, Sense.DO, Sense.HAVE, Sense.WITH, Sense.THAT, Sense.OF,
+    Sense.WHAT, Sense.BE, Sense.DO, Sense.HAVE, Sense.WITH, Sense.THAT, Sense.OF,
     Sense.IN, Sense.FOR, Sense.AND, Sense.COMMA, Sense.BREAK, Sense.POSSESSIVE, Sense.NAME,
     Sense.NOW, Sense.WHERE,
 )  # fmt: skip
@@ -77,6 +77,9 @@ def _plans(
         read_measures(inquiry)
         ranking = read_ranking(inquiry)
         read_lists(inquiry)
+        for at in [0, *(each.end for each in participants)]:
+            # It opens "who was the top buyer", or a clause; anywhere else it asks for a party.
+            inquiry.terms.take_if(at, Sense.WHO)
         inquiry.terms.require_read(*_HARMLESS)
         yield shape(inquiry, ranking)
 
@@ -86,6 +89,10 @@ def _focus_at(terms: Terms, participants: list[Participant]) -> int | None:
     nuclei = {each.at for each in participants if not each.is_named}
     for at, term in enumerate(terms):
         after = terms[at + 1]
+        is_key = any(says(earlier, Sense.BY) for earlier in terms.all[:at])
+        if is_key and (is_sum(term) or says(term, *_AMOUNTS)) and nuclei:
+            # "Top 5 by total funding among Texas companies".
+            continue
         if isinstance(term, SizeWord | Currency) or says(term, *_AMOUNTS):
             # "How much did Asian buyers spend" asks for one figure, not for the buyers.
             return next(
@@ -114,6 +121,8 @@ def _require_event(terms: Sequence[Term], event: Event) -> None:
     if not any(isinstance(term, Noun) or kinds_of(term, event) for term in terms):
         sizes = (term for term in terms if isinstance(term, SizeWord))
         raise UnreadError(*sizes, reason="It names no event.")
+    if says(terms[0], Sense.WHERE):
+        raise UnreadError(terms[0], reason="Say which place is meant.")
     for first, second in pairwise(terms):
         # "VC funding" is not about the investors.
         if isinstance(first, Party) and not first.plural and isinstance(second, Noun):
@@ -162,12 +171,14 @@ def _columns(terms: Sequence[Term]) -> Folded:
             first
         ) and _is_column(second):
             return [first, Word(Sense.AND)], 2
+        case [Word(Sense.PLUS), Word(Sense.WHO | Sense.WHEN | Sense.COUNT | Sense.HOW_MUCH), *_]:
+            return [Word(Sense.AND)], 1
     return None
 
 
 def _is_column(term: Term) -> bool:
     return isinstance(term, Topic | Party | SizeWord | Currency) or says(
-        term, Sense.NAME, Sense.WHEN
+        term, Sense.NAME, Sense.WHEN, *UNITS
     )
 
 

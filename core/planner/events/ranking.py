@@ -80,7 +80,8 @@ def _ranked_value(inquiry: Inquiry, at: int, word: Term) -> Value:
         measure for place, measure in inquiry.measures.items() if by is not None and place > by
     ]
     stated = after_by or list(inquiry.measures.values())
-    if says(word, Sense.FASTEST):
+    # The worst year for failures has the most of them, and the worst for listings the fewest.
+    if says(word, Sense.FASTEST, Sense.BEST, Sense.WORST):
         raise UnreadError(word)
     if stated and not (inquiry.focus or inquiry.groups):
         raise UnreadError(word, reason="It cannot sum up a ranking.")

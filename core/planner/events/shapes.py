@@ -137,6 +137,8 @@ def _summed(inquiry: Inquiry, ranking: Ranking | None) -> Plan:
         raise UnreadError(reason="It cannot sum up a ranking.")
     if any(isinstance(each, Aggregate) and isinstance(each.of, Size) for each in figures):
         _require_summable(inquiry, keys)
+    elif inquiry.size_words:
+        raise UnreadError(*inquiry.size_words.values(), reason="Say 'total' or 'average'.")
     if inquiry.screens and not keys:
         return _number_of_parties(inquiry, measures)
     is_each = (

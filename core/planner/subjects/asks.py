@@ -7,7 +7,7 @@ from typing import Literal
 
 from sqlchord.core.language.amounts import Amount
 from sqlchord.core.language.english import Sense
-from sqlchord.core.language.terms import Measured, Signed, Term, When
+from sqlchord.core.language.terms import Head, Measured, Names, Signed, Term, When, Word
 from sqlchord.core.packs.measures import series_of
 from sqlchord.core.packs.semantics import Measure, Subject
 from sqlchord.core.planner.phrases import Bound
@@ -115,6 +115,10 @@ class Asks(list[Ask]):
                     self._terms.take_at(at)
 
     def _read_changes(self) -> None:
+        opening = self._terms[0]
+        if not self and opening and says(opening, Sense.HOW) and says(self._last_word(), Sense.DO):
+            # "How did it do in 2024".
+            self.imply(self._subject.moves, opening, 0).changes.add(Sense.CHANGE)
         for at, word in self._terms.take_words(*_CHANGES).items():
             ask = next(iter(self.in_clause(at)), None) or self.after_by(at)
             if ask is None and word.sense in (Sense.ROSE, Sense.FELL):
@@ -125,6 +129,10 @@ class Asks(list[Ask]):
             if word.sense in _DIRECTIONS and ask.direction:
                 raise UnreadError(word)
             ask.changes.add(word.sense)
+
+    def _last_word(self) -> Term | None:
+        words = [word for word in self._terms.of(Word)[2:] if word.sense is not Sense.IN]
+        return words[-1] if words else None
 
     def _read_bounds(self) -> None:
         bounds = self._terms.take(Bound)
@@ -156,5 +164,8 @@ class Asks(list[Ask]):
 
     def _read_verbs(self) -> None:
         for at, term in list(self._terms.unread.items()):
+            # "Stock" adds nothing to a name, but with none it is what is asked for.
+            if isinstance(term, Head) and not self._terms.of(Names):
+                continue
             if any(term.words.lower() in ask.measure.verbs for ask in self.in_clause(at) or self):
                 self._terms.take_at(at)

@@ -103,8 +103,12 @@ def _require_only_named(
         is_itself = isinstance(lead, Names) or says(lead, Sense.WHAT, Sense.POSSESSIVE, Sense.IN)
         if not is_itself or (head.plural and request.named == 1):
             raise UnreadError(names, head)
-    if request.counts and not request.time_focus:
-        raise UnreadError(names)
+    # "Who founded Acme" is not answered by when, nor "how much" by a sector.
+    is_misasked = (request.named == 1 and terms.has(Sense.WHO)) or (
+        not request.asks and terms.has(Sense.HOW, Sense.HOW_MUCH, Sense.HOW_BIG)
+    )
+    if is_misasked or (request.counts and not request.time_focus):
+        raise UnreadError(names, reason="It does not say what to show.")
 
 
 def _read_rows(request: Request, where: Where) -> None:

@@ -62,7 +62,7 @@ def _shared_period(request: Request, ask: Ask, whens: dict[int, When]) -> When |
     # Beside a fiscal figure or a change, a market figure is the newest, unless a period at the
     # very end may cover both.
     is_set_apart = any(
-        says(term, Sense.THAT, Sense.WITH) for term in request.terms.all[ask.at : at]
+        says(term, Sense.THAT, Sense.WITH, Sense.HAVE) for term in request.terms.all[ask.at : at]
     )
     may_cover_both = at > max(each.at for each in request.asks) and not (
         is_set_apart or when.periods[0].fiscal
@@ -75,6 +75,9 @@ def _shared_period(request: Request, ask: Ask, whens: dict[int, When]) -> When |
 def read_clock(request: Request, today: date) -> Clock:
     terms, asks = request.terms, request.asks
     currencies = list(terms.take(Currency).values())
+    for at in range(len(terms.all)):
+        if says(terms[at + 1], Sense.MONTH_END, Sense.YEAR_END):
+            terms.take_if(at, Sense.PER)
     recurring = list(terms.take_words(*_GRAINS).values())
     trends = list(terms.take_words(Sense.TREND).values())
     percents = list(terms.take_words(Sense.PERCENT).values())

@@ -47,7 +47,7 @@ def _require_sense(request: Request) -> None:
     is_arranged = request.has_members or request.order or request.groups or request.focus
     is_reduced = request.counts or any(a.limits or a.direction or a.summary for a in request.values)
     # "The Dow's return" is not that of each of its members.
-    if not (is_arranged or (request.filters and is_reduced)):
+    if not (is_arranged or (request.filters and (is_reduced or not request.values))):
         raise UnreadError(reason="It does not say which rows are meant.")
 
 
@@ -140,7 +140,11 @@ def _ranking(
     if not isinstance(ask := order.by, Ask):
         return Ranking(ask or _count(request), order.descending, order.limit, per)
     value, is_fastest = request.values[ask], says(order.term, Sense.FASTEST)
-    if isinstance(value, Figure) and is_fastest:
+    # For a debt or a multiple, it is not plain which end is best.
+    is_judged = says(order.term, Sense.WORST) or (
+        says(order.term, Sense.BEST) and not ask.measure.flow
+    )
+    if isinstance(value, Figure) and (is_fastest or (is_judged and ask.measure.unit != "percent")):
         raise UnreadError(order.term)
     if isinstance(value, Figure) and value.money == "original" and request.named != 1:
         raise UnreadError(ask.term, reason="Figures in different currencies cannot be ranked.")
