@@ -13,6 +13,8 @@ from sqlchord.core.answers import MAX_QUESTION_CHARACTERS, Key, Record, Request
 from sqlchord.core.errors import InputError
 from sqlchord.core.tabular import TableError, read_table
 
+YEARS = range(1900, 3000)
+
 # Bytes that are not UTF-8 arrive as surrogates, and UTF-16 is half nulls.
 _NOT_TEXT = re.compile("[\0\ud800-\udfff]")
 _CSV_HEADER = re.compile(r'(^|[,;\t|])\s*"?question"?\s*([,;\t|]|$)', re.IGNORECASE)
@@ -36,6 +38,15 @@ def check_question(text: str) -> None:
         )
     if _NOT_TEXT.search(text):
         raise InputError("The question is not UTF-8 text. Save or type it as UTF-8.")
+
+
+def check_day(as_of: date | None) -> None:
+    """A spreadsheet's empty date often arrives as the year 1 or 1899."""
+    if as_of and as_of.year not in YEARS:
+        raise InputError(
+            f"The as_of {as_of} is not in the years {YEARS[0]} to {YEARS[-1]}. "
+            "Mend it, or leave it out for today."
+        )
 
 
 def bad_record(problem: str, question: str = "", ref: Key | None = None) -> BadRecord:
@@ -104,6 +115,7 @@ def _from_fields(line: int, fields: Mapping[str, Any]) -> Request | BadRecord:
         check_question(text)
         as_of = fields.get("as_of")
         day = None if as_of in (None, "") else read_date(str(as_of))
+        check_day(day)
         return Request(question=text.strip(), ref=ref, as_of=day)
     except InputError as error:
         return bad_record(f"Line {line}: {error}", text if isinstance(text, str) else "", ref)

@@ -8,11 +8,10 @@ from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Fie
 
 from sqlchord.core.answers import MAX_QUESTION_CHARACTERS, Key, Request, RouteChoice
 from sqlchord.core.errors import InputError
-from sqlchord.core.question_files import check_question, read_date
+from sqlchord.core.question_files import YEARS, check_question, read_date
 
 MAX_NAME_CHARACTERS = 200
 MAX_PINS = 20
-YEARS = range(1900, 3000)
 
 
 def _question(text: str) -> str:

@@ -18,7 +18,7 @@ from sqlchord.core.audit.records import Job, now
 from sqlchord.core.datasets import dataset_name, find_dataset, open_pack
 from sqlchord.core.errors import ConflictError, InputError
 from sqlchord.core.models.chat import chat_model
-from sqlchord.core.question_files import BadRecord, bad_record, check_question
+from sqlchord.core.question_files import BadRecord, bad_record, check_day, check_question
 from sqlchord.tasks.runtime import Runtime
 
 # Questions in one write to the audit store.
@@ -48,6 +48,7 @@ class Intake:
     ) -> None:
         if route not in get_args(RouteChoice):
             raise InputError(f"There is no route '{route}'. Choose auto, planner or model.")
+        check_day(as_of)
         self._runtime = runtime
         self._role = role
         self._route = route
@@ -196,6 +197,7 @@ def _checked(record: str | Request | BadRecord) -> Request | BadRecord:
     text, ref = (record, None) if isinstance(record, str) else (record.question, record.ref)
     try:
         check_question(text)
+        check_day(None if isinstance(record, str) else record.as_of)
     except InputError as error:
         return bad_record(str(error), text, ref)
     return Request(question=text) if isinstance(record, str) else record

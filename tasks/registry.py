@@ -53,6 +53,7 @@ class QuestionTask(Task):  # type: ignore[misc]
 
     def run(self, message: dict[str, Any], outage: Outage | None = None) -> None:
         if work := self._work(message):
+            work.right_of_way.observe()
             started = time.time()
             try:
                 return self.perform(work)

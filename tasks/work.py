@@ -16,6 +16,7 @@ from sqlchord.core.errors import SettingsError, UnavailableError
 from sqlchord.core.models.chat import ChatModel, chat_model
 from sqlchord.core.stages.outcome import usage_of
 from sqlchord.tasks.crashes import sole_runner
+from sqlchord.tasks.right_of_way import RightOfWay
 from sqlchord.tasks.runtime import Runtime
 
 AnyRecord = TypeVar("AnyRecord", bound=Record)
@@ -30,6 +31,7 @@ class Work:
         self.runtime = runtime
         self.job = job
         self.question = job.question
+        self.right_of_way = RightOfWay(job)
         self._steps: dict[Slot, Step] = {}
 
     @cached_property
@@ -108,9 +110,12 @@ class Work:
                 self._record(self._copy_of(slot) or self._make(slot, produce))
 
     def _make(self, slot: Slot, produce: Callable[[], Record]) -> Step:
+        self.right_of_way.observe()
         started = time.perf_counter()
         artifact = produce()
-        return self._step(slot, artifact, time.perf_counter() - started)
+        seconds = time.perf_counter() - started
+        self.right_of_way.observe()
+        return self._step(slot, artifact, seconds)
 
     def _record(self, step: Step) -> None:
         try:

@@ -41,7 +41,7 @@ class Sqlite(Driver):
 
     def create_engine(self) -> Engine:
         return sqlalchemy.create_engine(
-            self.url, creator=self._connect, poolclass=QueuePool, max_overflow=-1
+            self.url, creator=self._connect, poolclass=QueuePool, pool_size=16, max_overflow=-1
         )
 
     def cancel(self, session: Any) -> None:

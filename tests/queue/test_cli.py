@@ -59,6 +59,7 @@ def test_numbers_are_grouped_and_never_broken_or_rounded_to_zero(capsys, monkeyp
     [
         (["ask", " "], "empty"),
         (["ask", "x" * 2001], "limit is 2,000"),
+        (["ask", CHEAPEST, "--as-of", "0001-01-01"], "1900 to 2999"),
         (["ask", CHEAPEST, "--role", "boss"], "boss"),
         (["ask", CHEAPEST, "--role", ""], "role"),
         (["ask", CHEAPEST, "--dataset", "nowhere"], "no pack 'nowhere'"),

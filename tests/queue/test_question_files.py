@@ -62,6 +62,7 @@ def test_plain_lines_are_taken_whole(read):
         (b'{"question": "caf\xe9"}', "UTF-8"),
         (b'{"question": "%s"}' % (b"x" * 2001), "limit is 2,000"),
         (b'{"question": "x", "id": [1]}', "id is neither"),
+        (b'{"question": "x", "as_of": "1899-12-30"}', "1900 to 2999"),
         (b'{"question": "x", "as_of": "03/04/2025"}', "more than one day"),
     ],
     ids=lambda value: value[:20],
