@@ -107,7 +107,7 @@ def link_mention(mention: Mention, dataset: Dataset, pins: Sequence[Key] = ()) -
     rivals = _rivals(fits)
     best = rivals[0]
     # A description that the warehouse cannot bear out may be of a company that it does not hold.
-    if not any(fit.sure for fit in rivals) or (mention.description and not best.well_known):
+    if not any(fit.sure for fit in rivals) or mention.description:
         return _link(mention, best, UNSURE, rivals)
     return _link(mention, best, _how(best), rivals if len(rivals) > 1 else [])
 

@@ -21,6 +21,7 @@ from sqlchord.core.language.periods import (
     units_ago,
 )
 from sqlchord.core.language.tokens import Token, spelling
+from sqlchord.core.packs.semantics import Calendar
 
 # Each way to read some tokens: the period, and where its words end.
 Readings = Iterator[tuple[Period, int]]
@@ -76,10 +77,8 @@ _LONGEST_COUNT = 999
 
 
 class DateReader:
-    def __init__(self, tokens: Sequence[Token], today: date, whole_units: Sequence[Unit]) -> None:
-        self.tokens, self.today = tokens, today
-        # Units in which "last 3 years" means whole calendar ones; others count back from today.
-        self.whole_units = whole_units
+    def __init__(self, tokens: Sequence[Token], today: date, custom: Calendar) -> None:
+        self.tokens, self.today, self.custom = tokens, today, custom
         self._found: dict[int, list[tuple[Period, int]]] = {}
         # For each place, the phrases that begin there and where each ends.
         self._spelt = [
@@ -341,7 +340,7 @@ class DateReader:
         if not lead:
             return None
         period = self._back(count, unit)
-        if whole and unit in self.whole_units:
+        if whole and unit in self.custom.whole_units:
             first, last = units_ago(count, unit, self.today), units_ago(1, unit, self.today)
             period = Period(first.start, last.end, unit)
         if unit == "quarter":
@@ -349,7 +348,8 @@ class DateReader:
         return period
 
     def _back(self, count: int, unit: Unit) -> Period:
-        return Period(self.today - LENGTHS[unit] * count, self.today, None)
+        start = self.today - LENGTHS[unit] * count
+        return Period(start if self.custom.same_day_start else start + DAY, self.today, None)
 
 
 @cache

@@ -11,6 +11,7 @@ from sqlchord.core.language.terms import Action, Measured, Noun, Rows, Term, Top
 _LONGEST_DESCRIPTION = 10
 # After a name, these could change the question, so they cannot pass as its description.
 _NOT_DESCRIPTIVE = (When, Action, Noun)
+_PARTS = frozenset("arm branch division part segment subsidiary unit".split())
 
 
 def description_of(
@@ -34,7 +35,11 @@ def _aside(name: Segment, segments: list[Segment], sentence: Sentence) -> Segmen
         or s.term.words[0].isdecimal()
         for s in inside
     )
-    if is_a_question or not 1 < len(aside) <= _LONGEST_DESCRIPTION:
+    if (
+        is_a_question
+        or not _PARTS.isdisjoint(words[:length])
+        or not 1 < len(aside) <= _LONGEST_DESCRIPTION
+    ):
         return None
     return replace(aside, end=min(aside.end + 1, len(sentence.tokens)))
 

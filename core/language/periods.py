@@ -80,5 +80,14 @@ def spanning(first: Period, last: Period) -> Period | None:
     return Period(first.start, last.end, finer, fiscal, ends=(first, last))
 
 
+def overlap(one: Period, other: Period) -> Period | None:
+    """The days that are both after one moment and before another."""
+    since, until = (one, other) if one.start else (other, one)
+    if since.end or until.start or not (since.start and until.end) or since.start > until.end:
+        return None
+    finer = min(since.unit or "day", until.unit or "day", key=list(LENGTHS).index)
+    return Period(since.start, until.end, finer, since.fiscal or until.fiscal)
+
+
 def quarter_of(day: date) -> int:
     return (day.month + 2) // 3

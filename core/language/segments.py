@@ -65,9 +65,7 @@ class Sentence:
         self._vocabulary = dataset.derived(Vocabulary)
         currencies = dataset.pack.semantics.currencies
         self._currency_table = currencies and currencies.table
-        self._dates = DateReader(
-            self.tokens, question.as_of, dataset.pack.semantics.calendar.whole_units
-        )
+        self._dates = DateReader(self.tokens, question.as_of, dataset.pack.semantics.calendar)
         self._known = [*self._phrases(self._vocabulary.meanings), *self._dates_and_amounts()]
         self._values = list(
             self._phrases(lambda words: self._vocabulary.values.get(spelling(words)))

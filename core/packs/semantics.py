@@ -295,6 +295,8 @@ class Currencies(PackModel):
 class Calendar(PackModel):
     # Units in which "last 3 years" means whole calendar ones. Others count back from the date.
     whole_units: list[Literal["week", "month", "quarter", "year"]] = []
+    # Whether a year counted back from 1 July begins on 1 July, rather than on the 2nd.
+    same_day_start: bool = False
 
 
 class Cte(PackModel):

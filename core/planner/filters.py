@@ -6,7 +6,17 @@ from dataclasses import dataclass, replace
 from sqlchord.core.grounding.catalog import Row
 from sqlchord.core.language.english import Sense
 from sqlchord.core.language.periods import Period
-from sqlchord.core.language.terms import Cue, Measured, Original, Rows, Term, Topic, When, Word
+from sqlchord.core.language.terms import (
+    Cue,
+    Measured,
+    Number,
+    Original,
+    Rows,
+    Term,
+    Topic,
+    When,
+    Word,
+)
 from sqlchord.core.language.vocabulary import dimensions_of
 from sqlchord.core.packs.pack import Pack
 from sqlchord.core.packs.paths import end_of
@@ -59,6 +69,14 @@ class FilterRules:
     @property
     def rules(self) -> list[Rule]:
         return [self._pair, self._with_topic, self._cued, self._uncued, _dated]
+
+    def require_own_currency(self, terms: Sequence[Term]) -> None:
+        """Bounds are in the default currency, so an amount in dollars needs that to be them."""
+        if self._currencies:
+            synonyms = self._pack.references.references[self._currencies.table].synonyms
+            dollars = [t for t in terms if isinstance(t, Number) and t.amount.unit == "dollars"]
+            if dollars and "$" not in synonyms.get(self._currencies.default, []):
+                raise UnreadError(*dollars, reason=f"Give it in {self._currencies.default}.")
 
     def _is_currency(self, row: Row) -> bool:
         return bool(self._currencies and row.table == self._currencies.table)

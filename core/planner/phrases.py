@@ -2,11 +2,12 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from decimal import Decimal
 from itertools import takewhile
 
 from sqlchord.core.language.amounts import Amount
 from sqlchord.core.language.english import Sense
-from sqlchord.core.language.periods import Unit
+from sqlchord.core.language.periods import Unit, overlap
 from sqlchord.core.language.terms import (
     Action,
     Flag,
@@ -78,6 +79,7 @@ class Grouping(Term):
 
 def read_phrases(terms: Sequence[Term], pack: Pack) -> list[Term]:
     filters = FilterRules(pack)
+    filters.require_own_currency(terms)
     plain = [term for term in terms if not says(term, Sense.ARTICLE)]
     # Lists come before fillers go: "in euros, show dollars" is no list.
     plain = fold(plain, _restated, _list, _filler, _run_of_names, _bound, _range, *filters.rules)
@@ -112,8 +114,8 @@ def _list(terms: Sequence[Term]) -> Folded:
     match terms:
         case [Word(Sense.BOTH), Names() | Rows() as first, Word(Sense.AND), second, *_]:
             link, count = Sense.BOTH, 4
-        case [Names() as first, Word(Sense.SLASH | Sense.PLUS), Names() as second, *_]:
-            link, count = Sense.SLASH, 3
+        case [Names() as first, Word(Sense.SLASH | Sense.PLUS as link), Names() as second, *_]:
+            count = 3
         case [first, Word(Sense.COMMA), Word(Sense.AND | Sense.OR as link), second, *_]:
             count = 4
         case [Rows() as first, Word(link), Word(Sense.IN), second, *_] if link in _LINKS:
@@ -134,7 +136,11 @@ def _joined(first: Term, second: Term, link: Sense) -> Term | None:
             return replace(
                 listed, rows=rows + others, link=_link(listed, link), plural=second.plural
             )
-        case When(periods) as when, When(later) if periods[0].unit == later[0].unit:
+        case When((one,)), When((other,)) if link is Sense.AND and (both := overlap(one, other)):
+            return When((both,))
+        case When(periods) as when, When(later) if periods[0].unit == later[0].unit and all(
+            p.start and p.end for p in periods + later
+        ):
             return replace(when, periods=periods + later, link=_link(when, link))
     return None
 
@@ -158,6 +164,19 @@ def _filler(terms: Sequence[Term]) -> Folded:
             return [], 1
         case [Word(Sense.AND), Word(Sense.BY | Sense.TO), Word(Sense.WHO) as who, *_]:
             return [terms[0], who], 3
+        case [rank, Word(Sense.SINGLE), *_] if is_ranking(rank):
+            return [rank], 2
+        # "Over 2000 deals" is no year.
+        case [
+            Word(Sense.OVER) as over,
+            When(words=digits),
+            Noun() | Head() | Party() as noun,
+            *_,
+        ] if digits.isdecimal() and noun.plural:
+            return [
+                replace(over, sense=Sense.MORE_THAN),
+                Number(Amount(Decimal(digits)), words=digits),
+            ], 2
         case [Word(Sense.OVER), When() as when, *_]:
             return [when], 2
         case [Word(Sense.NEWEST | Sense.OLDEST as end), Noun() | Head(), Word(Sense.FIRST), *_]:

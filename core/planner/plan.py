@@ -11,6 +11,7 @@ from sqlchord.core.language.periods import Period, Unit
 from sqlchord.core.packs.semantics import Condition, Dimension, Kind, Measure, Role
 
 Operator = Literal[">", ">=", "<", "<="]
+MIRRORED: dict[Operator, Operator] = {">": "<", ">=": "<=", "<": ">", "<=": ">="}
 Function = Literal["count", "sum", "avg", "max", "min"]
 # The currency to answer in: a named one, the one that figures are stored in, or the default.
 Money = Row | Literal["original"] | None

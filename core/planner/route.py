@@ -9,17 +9,18 @@ from sqlchord.core.errors import RefusalError
 from sqlchord.core.language.cut import read_segments
 from sqlchord.core.language.english import Sense
 from sqlchord.core.language.segments import Segment, Sentence, has_sense
-from sqlchord.core.language.spans import Mention
 from sqlchord.core.language.terms import Denied, Unknown
 from sqlchord.core.language.tokens import tokenize
-from sqlchord.core.planner.binding import Binding, bind, left_out, uncovered
+from sqlchord.core.planner.binding import Binding, bind
 from sqlchord.core.planner.compiler.query import compile_plan, compile_sample
+from sqlchord.core.planner.coverage import left_out, uncovered
 from sqlchord.core.planner.evidence import causes, must_have_rows
 from sqlchord.core.planner.plan import Identity
 from sqlchord.core.planner.reading import read_plans
 from sqlchord.core.planner.suggestions import suggest
 from sqlchord.core.planner.unread import UnreadError
 from sqlchord.core.planner.wording import Wording
+from sqlchord.core.verdicts import NO_WRITING, as_seen, not_held
 
 MAX_WORDS = 120
 _UNDEFINED = "The warehouse lacks a value that this needs, or holds one for which it is undefined."
@@ -41,7 +42,7 @@ def plan_question(linked: Linked, dataset: Dataset) -> Generation:
         # Read first: an unknown word is an absent name only if the rest makes sense around it.
         plans = read_plans(segments, dataset.pack, question.as_of)
         if absent:
-            return _ending(Status.UNANSWERABLE, _as_seen(_absence(absent), dataset))
+            return Generation(route="planner", verdict=not_held(absent, dataset))
         binding = bind(plans, links, dataset)
         if isinstance(binding, Verdict):
             return Generation(route="planner", verdict=binding)
@@ -61,7 +62,7 @@ def plan_question(linked: Linked, dataset: Dataset) -> Generation:
 def _refusal(segments: Sequence[Segment], dataset: Dataset) -> str | None:
     telling = (each for each in segments if not has_sense(each, Sense.FILLER, Sense.ARTICLE))
     if has_sense(next(telling, None), Sense.WRITE):
-        return "This asks to change the warehouse, which is only ever read. Ask for rows."
+        return NO_WRITING.message
     for term in (segment.term for segment in segments):
         if isinstance(term, Denied):
             reason = (
@@ -69,18 +70,6 @@ def _refusal(segments: Sequence[Segment], dataset: Dataset) -> str | None:
             )
             return str(RefusalError("deny_tables", reason))
     return None
-
-
-def _absence(absent: Sequence[Mention]) -> str:
-    names = " or ".join(f'{mention.table} named "{mention.text}"' for mention in absent)
-    return f"The warehouse holds no {names}. Check the spelling, or try its full or former name."
-
-
-def _as_seen(message: str, dataset: Dataset) -> str:
-    """A role cannot tell what is absent from what is hidden, so neither may its messages."""
-    if dataset.role and dataset.pack.policy.roles[dataset.role].row_filters:
-        return message.replace("The warehouse holds", f"The role {dataset.role} sees")
-    return message
 
 
 def _ending(status: Status, message: str, suggestions: Sequence[str] = ()) -> Generation:
@@ -97,7 +86,7 @@ def _declining(unread: Sequence[str], reason: str) -> str:
 
 def _generation(binding: Binding, dataset: Dataset) -> Generation:
     plan, render = binding.plan, dataset.warehouse.render
-    if gap := next(uncovered(plan, dataset), None):
+    if gap := next(uncovered(binding, dataset), None):
         return _ending(Status.UNANSWERABLE, gap)
     readings = [
         *map(_reading, binding.links),
@@ -121,7 +110,7 @@ def _generation(binding: Binding, dataset: Dataset) -> Generation:
         probes=[
             Probe(
                 sql=render(compile_sample(check, binding.statement(dataset))),
-                cause=_as_seen(cause, dataset),
+                cause=as_seen(cause, dataset),
             )
             for check, cause in causes(plan, dataset.pack, binding.labels)
         ],

@@ -24,7 +24,8 @@ from sqlchord.core.models.chat import ChatModel
 from sqlchord.core.models.write_sql import SqlReply, write_sql
 from sqlchord.core.planner.route import plan_question
 from sqlchord.core.stages.key_use import finds_data, uses_row, with_key
-from sqlchord.core.stages.namesakes import MAX_TRIALS, ask_which, choose_namesake
+from sqlchord.core.stages.namesakes import MAX_TRIALS, choose_namesake
+from sqlchord.core.verdicts import NO_WRITING, ask_which, not_held
 
 Attempt = tuple[Generation, Execution]
 
@@ -50,9 +51,7 @@ def _by_model(
     if failure := linked.lookup.failure or linked.schema_links.failure:
         return _ending(Status.FAILED, failure)
     if absent := linked.entities.absent:
-        names = " or ".join(f'{mention.table} named "{mention.text}"' for mention in absent)
-        message = f"No {names} was found. Check the spelling, or try its full or former name."
-        return _ending(Status.UNANSWERABLE, message)
+        return Generation(route="model", verdict=not_held(absent, dataset))
 
     calls: list[ModelCall] = []
     mistakes = [(attempt[0].sql or "", _fault(attempt, linked, dataset)) for attempt in failed]
@@ -93,10 +92,10 @@ def _from_reply(reply: SqlReply, linked: Linked, dataset: Dataset) -> Generation
             try:
                 chosen = choose_namesake(query, link, reply.singled_out, linked, dataset)
             except (QueryError, RefusalError) as error:
-                verdict = ask_which([link])
+                verdict = ask_which(link.namesakes)
                 return Generation(route="model", sql=reply.sql, verdict=verdict, fault=str(error))
             if chosen is None:
-                return Generation(route="model", verdict=ask_which([link]))
+                return Generation(route="model", verdict=ask_which(link.namesakes))
             query, link = chosen
         settled.append(link)
 
@@ -122,11 +121,12 @@ def _from_reply(reply: SqlReply, linked: Linked, dataset: Dataset) -> Generation
 
 def _verdict(reply: SqlReply, links: list[Link], dataset: Dataset) -> Verdict:
     if reply.outcome == "write":
-        message = "This asks to change the warehouse, which is only ever read. Ask for rows."
-        return Verdict(status=Status.REFUSED, message=message)
+        return NO_WRITING
     if reply.outcome == "ambiguous":
         if ambiguous := [link for link in links if link.namesakes]:
-            return ask_which(ambiguous, reply.message)
+            return ask_which(
+                [choice for link in ambiguous for choice in link.namesakes], reply.message
+            )
         message = reply.message or "The question can be read in several ways. Be more specific."
         return Verdict(status=Status.NEEDS_CLARIFICATION, message=message)
     message = reply.message or "The warehouse does not hold what the question asks for."

@@ -2,8 +2,8 @@
 
 from sqlglot import exp
 
-from sqlchord.core.answers import Choice, Status
-from sqlchord.core.artifacts import Link, Linked, Verdict
+from sqlchord.core.answers import Choice
+from sqlchord.core.artifacts import Link, Linked
 from sqlchord.core.dataset import Dataset
 from sqlchord.core.stages.key_use import finds_data, key_literals, with_key
 
@@ -37,16 +37,6 @@ def _names_differ(link: Link, linked: Linked) -> bool:
     """Whether the full form that the model gave the mention can tell the namesakes apart."""
     labels = {choice.label.casefold() for choice in link.namesakes}
     return link.mention in linked.lookup.full_names and len(labels) == len(link.namesakes)
-
-
-def ask_which(links: list[Link], reason: str | None = None) -> Verdict:
-    names = " and ".join(f'"{link.mention}"' for link in links)
-    reason = reason or f"It is not certain which of those listed {names} means, if any."
-    return Verdict(
-        status=Status.NEEDS_CLARIFICATION,
-        message=f"{reason} Say more about the one that you mean, or pin its id.",
-        choices=[choice for link in links for choice in link.namesakes],
-    )
 
 
 def _settled(link: Link, choice: Choice, how: str) -> Link:

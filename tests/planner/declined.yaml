@@ -40,6 +40,18 @@ financials:
   - top 5 by market cap increase in 2025
   - top revenue per sector
   - who founded tessaly
+  - Tessaly (the cloud unit) revenue 2024
+  - how many companies have ever had negative net income
+  - tessaly buybacks all time
+  - top 10 companies by market cap with the lowest p/e
+  - 10 largest companies ranked by p/e
+  - tech company with the best p/e
+  - tessaly market cap change in 2024 and 2025
+  - tessaly revenue growth 2023 vs 2024
+  - tessaly growth in revenue and net income 2024
+  - tessaly 2023 revenue and market cap
+  - tessaly revenue - net income 2024
+  - tessaly + nimbrel revenue 2024
   - where did the s&p 500 index close yesterday
   - tech sector revenue 2024
   - top 5 japanese companies by revenue in reporting currency
@@ -63,6 +75,12 @@ transactions:
   - total of the 5 largest acquisitions
   - total value of acquisitions in euros
   - largest bank failure
+  - what % of 2022 funding was in california
+  - how many acquisitions today
+  - nimbrel acquisitions sorted by name
+  - top 5 acquisitions by date
+  - how many companies raised a single round
+  - how many investors with fewer than 5 rounds in 2022
   - worst year for bank failures
   - texas startups that were acquired and who got them
   - mobile security companies

@@ -195,3 +195,10 @@ SELECT price_close FROM exchange_rate WHERE currency_id = KEY('currency', 'Pound
 -- ? how did tessaly do in 2025
 SELECT 100 * (a.price_close / b.price_close - 1) FROM primary_price a JOIN primary_price b USING (company_id)
 WHERE company_id = <Tessaly Software Corp> AND a.pricing_date = '2025-12-31' AND b.pricing_date = '2024-12-31';
+
+-- ? sum of tessaly revenue after 2020 and before 2024
+SELECT SUM(usd_value) FROM annual WHERE company_id = <Tessaly Software Corp> AND data_item_id = [Total Revenue]
+AND fiscal_year BETWEEN 2021 AND 2023;
+
+-- ? how many companies had losses over $10m in 2024
+SELECT COUNT(*) FROM annual WHERE data_item_id = [Net Income] AND fiscal_year = 2024 AND usd_value < -10;

@@ -74,7 +74,7 @@ SAID_ALREADY = {
     **dict.fromkeys(["not", "never", "excluding", "except", "without"], "no amount"),
     "in euros": "EUR",
     "growth": "growth|grow|cagr|perform|down",
-    "cumulative": "total|combined|ttm|how much|what did \\w+ raise|spen[td]|raised",
+    "cumulative": "total|sum of|combined|ttm|how much|what did \\w+ raise|spen[td]|raised",
 }
 
 

@@ -48,7 +48,7 @@ def days(dataset, words):
         ("last month", "2025-04-01..2025-04-30"),
         ("this year", "2025-01-01..2025-05-20"),
         ("ytd", "2025-01-01..2025-05-20"),
-        ("last 30 days", "2025-04-20..2025-05-20"),
+        ("last 30 days", "2025-04-21..2025-05-20"),
         ("since 2021", "2021-01-01.."),
         ("after 2021", "2022-01-01.."),
         ("since the end of 2021", "2022-01-01.."),
@@ -63,7 +63,7 @@ def test_words_about_time(transactions, words, expected):
 
 def test_the_pack_says_what_the_last_three_years_are(financials, transactions):
     assert days(financials, "last 3 years") == ["2022-01-01..2024-12-31"]
-    assert days(transactions, "last 3 years") == ["2022-05-20..2025-05-20"]
+    assert days(transactions, "last 3 years") == ["2022-05-21..2025-05-20"]
 
 
 @pytest.mark.parametrize("words", ["01/02/2024", "2025-02-30", "31/31/2024"])

@@ -37,9 +37,15 @@ def test_every_suggestion_is_answered(name, text, request):
     [
         ("financials", "Zanzibar Rocket Works revenue", 'no company named "Zanzibar Rocket Works"'),
         ("financials", "Larkmoor Industries revenue", 'no company named "Larkmoor Industries"'),
-        ("financials", "Larkmoor Hospitality Trust revenue", "no Total Revenue for Larkmoor Hospitality"),
+        (
+            "financials",
+            "Larkmoor Hospitality Trust revenue",
+            "no Total Revenue for Larkmoor Hospitality",
+        ),
         ("financials", "tessaly revenue 2001", "for that period: fiscal 2001"),
         ("financials", "tessaly close on 2020-03-02", "for that period"),
+        ("financials", "tessaly price at the end of 2026", "for that period"),
+        ("financials", "sum of tessaly revenue since 2010", "where that period begins"),
         ("financials", "jadecrane revenue 2024", "no exchange rate"),
         ("financials", "tessaly average price in 2023", "held only from 2023-12-29"),
         (

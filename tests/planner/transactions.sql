@@ -171,3 +171,6 @@ SELECT COUNT(*) FROM rounds WHERE transaction_size IS NULL;
 
 -- ? avg round by type
 SELECT round_type_name, AVG(size_usd) FROM rounds JOIN round_type USING (round_type_id) GROUP BY round_type_name;
+
+-- ? nimbrel acquisitions sorted by size
+SELECT company_name, size_usd FROM acquisitions WHERE buyer_id = <Nimbrel>;

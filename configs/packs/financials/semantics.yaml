@@ -9,10 +9,10 @@ subjects:
 
     dimensions:
       sector:
-        words: [sector]
+        words: [sector, gics sector]
         path: [company.industry_id, industry.sector_id]
       industry:
-        words: [industry, sub industry, space]
+        words: [industry, sub industry, space, gics industry, gics sub industry]
         path: [company.industry_id]
       sic_class:
         words: [sic, sic code, sic class, sic industry, sic description, sic code and description]
@@ -278,6 +278,7 @@ currencies:
 
 calendar:
   whole_units: [year]
+  same_day_start: true
 
 ctes:
   financial_value:

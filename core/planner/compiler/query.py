@@ -105,7 +105,9 @@ class _Compiler:
             and Identity(value.role) in plan.outputs
         ):
             return bool(plan.ranking and value in plan.ranking.per)
-        if plan.is_grouped or (plan.ranking and value in (plan.ranking.value, *plan.ranking.per)):
+        if plan.is_grouped or (
+            plan.ranking and plan.ranking.limit and value in (plan.ranking.value, *plan.ranking.per)
+        ):
             return True
         if (
             isinstance(value, Size)
@@ -167,7 +169,9 @@ class _Compiler:
 
     def _ordered(self, ranking: Ranking) -> exp.Ordered:
         return exp.Ordered(
-            this=self.values.key(ranking.value), desc=ranking.descending or None, nulls_first=False
+            this=self.values.key(ranking.value, optional=not ranking.limit),
+            desc=ranking.descending or None,
+            nulls_first=False,
         )
 
     def _ranked(

@@ -89,7 +89,7 @@ def _read_column(inquiry: Inquiry, participant: Participant) -> None:
 
 def _read_names(inquiry: Inquiry, names: Names, role: Role, casting: Casting) -> None:
     # "Acme / Zenith" may be the two sides of one event.
-    if names.table != end_of(role, inquiry.schema) or names.link is Sense.SLASH:
+    if names.table != end_of(role, inquiry.schema) or names.link in (Sense.SLASH, Sense.PLUS):
         raise UnreadError(names)
     listed = next((part for each, part in casting.items() if each.at == inquiry.focus_at), None)
     if names.link is Sense.BOTH:
@@ -126,7 +126,7 @@ def _read_qualifiers(inquiry: Inquiry, casting: Casting) -> None:
         for at, qualifier in each.qualifiers.items():
             by_role[_whose(inquiry, at, each, part)].append(qualifier)
     for at, qualifier in take_qualifiers(inquiry.terms).items():
-        inquiry.terms.take_if(at - 1, Sense.FROM)
+        inquiry.terms.take_if(at - 1, Sense.FROM, Sense.NOW)
         by_role[_whose_alone(inquiry, at, qualifier)].append(qualifier)
     for role, qualifiers in by_role.items():
         if role in inquiry.named:

@@ -100,6 +100,8 @@ def _read_bounds(inquiry: Inquiry) -> None:
 
 
 def _counted(inquiry: Inquiry, at: int, bound: Bound) -> Aggregate:
+    if not any(operator in (">", ">=") for operator, _ in bound.limits):
+        raise UnreadError(bound, reason="It does not say whether those with none count.")
     if inquiry.terms.take_if(at + 1, Sense.TIMES):
         return Aggregate("count")
     if (noun := noun_after(inquiry, at)) is None:

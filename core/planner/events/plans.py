@@ -36,7 +36,7 @@ from sqlchord.core.planner.unread import Terms, UnreadError, says
 _HARMLESS = (
     Sense.WHAT, Sense.BE, Sense.DO, Sense.HAVE, Sense.WITH, Sense.THAT, Sense.OF,
     Sense.IN, Sense.FOR, Sense.AND, Sense.COMMA, Sense.BREAK, Sense.POSSESSIVE, Sense.NAME,
-    Sense.NOW, Sense.WHERE,
+    Sense.ALL_TIME, Sense.WHERE,
 )  # fmt: skip
 _AMOUNTS = (Sense.HOW_MUCH, Sense.HOW_BIG, Sense.TOTAL, Sense.SUM, Sense.AVERAGE)
 
@@ -190,7 +190,8 @@ def _shares(words: Sequence[Term], event: Event, schema: Schema) -> list[Plan]:
         at for at in range(noun, len(terms)) if says(terms[at], Sense.BE, Sense.HAVE, Sense.WITH)
     ]
     shares: list[Plan] = []
-    if len(links) == 1:
+    # A share of funding is one of money, which is not counted.
+    if len(links) == 1 and not any(map(is_sum, terms)):
         count = Word(Sense.COUNT)
         # A period at the end, as in "… were cash in 2012", narrows the whole too.
         periods = [term for term in terms[links[0] :] if isinstance(term, When)]

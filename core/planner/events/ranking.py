@@ -31,7 +31,11 @@ def read_ranking(inquiry: Inquiry) -> Ranking | None:
     orders |= _sort_orders(inquiry, sorts, [value for value, _ in orders])
     if len(orders) > 1:
         raise UnreadError(*words.values(), *by_date.values(), *sorts.values())
-    terms.take_words(Sense.BY)
+    for at in terms.take_words(Sense.BY):
+        # What follows "by" must be what it ranks by.
+        key = inquiry.values.get(at + 1)
+        if says(terms[at + 1], Sense.NAME) or (key in inquiry.shown and key not in dict(orders)):
+            raise UnreadError(terms[at + 1])
     limit = None
     if words or by_date:
         limit, inquiry.notes = the_limit(terms.take(Limit).values(), inquiry.is_plural)

@@ -146,7 +146,7 @@ def _summed(inquiry: Inquiry, ranking: Ranking | None) -> Plan:
         or focus in groups
     )
     if isinstance(focus, Identity) and not (ranking or inquiry.screens or is_each):
-        raise UnreadError(reason="Say 'total' first for one figure, or 'per company' for one each.")
+        raise UnreadError(reason="Say 'total' first for one figure, or 'which' for one each.")
     if ranking and focus:
         ranking = replace(ranking, per=tuple(key for key in groups if key != focus))
     return _plan(inquiry, [*keys, *extras, *figures], ranking)

@@ -1,8 +1,8 @@
 """The measures that a question asks about, each with the words that qualify it."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from decimal import Decimal
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from typing import Literal
 
 from sqlchord.core.language.amounts import Amount
@@ -11,7 +11,7 @@ from sqlchord.core.language.terms import Head, Measured, Names, Signed, Term, Wh
 from sqlchord.core.packs.measures import series_of
 from sqlchord.core.packs.semantics import Measure, Subject
 from sqlchord.core.planner.phrases import Bound
-from sqlchord.core.planner.plan import Operator
+from sqlchord.core.planner.plan import MIRRORED, Operator
 from sqlchord.core.planner.unread import Terms, UnreadError, says
 
 # "Total" may only be part of an item's name, so it sums only where there is something to sum.
@@ -66,6 +66,7 @@ class Asks(list[Ask]):
         self._read_gains()
         self._read_changes()
         self._read_bounds()
+        self._require_plain_lists()
         self._read_summaries()
         self._read_verbs()
 
@@ -130,6 +131,20 @@ class Asks(list[Ask]):
                 raise UnreadError(word)
             ask.changes.add(word.sense)
 
+    def _require_plain_lists(self) -> None:
+        for first, second in pairwise(self):
+            link = self._terms.all[first.at + 1 : second.at]
+            is_listed = len(link) == 1 and not (first.limits or second.limits)
+            # "Growth in sales and profit" may be of both, and a dash may be a minus sign.
+            is_uneven = (
+                bool(first.changes) != bool(second.changes) and first.measure != second.measure
+            )
+            is_unshared = not (first.measure.change_of or second.measure.change_of)
+            if is_listed and ((is_uneven and is_unshared) or link[0].words == "-"):
+                raise UnreadError(
+                    first.term, second.term, reason="It may mean one of them or both."
+                )
+
     def _last_word(self) -> Term | None:
         words = [word for word in self._terms.of(Word)[2:] if word.sense is not Sense.IN]
         return words[-1] if words else None
@@ -143,6 +158,12 @@ class Asks(list[Ask]):
             # "Grew by more than 10%" puts the bound in a clause of its own.
             follows_by = at > 1 and says(self._terms[at - 1], Sense.BY)
             near = self.in_clause(at) or (self.in_clause(at - 2) if follows_by else [])
+            if len(near) == 1 and isinstance(loss := near[0].term, Signed) and not loss.positive:
+                # A loss of over $1bn is a figure under minus that.
+                near[0].limits += [
+                    (MIRRORED[op], replace(by, value=-abs(by.value))) for op, by in bound.limits
+                ]
+                continue
             if len(near) != 1 or any(
                 old == new for old, _ in near[0].limits for new, _ in bound.limits
             ):

@@ -42,7 +42,10 @@ def _fiscal_ends(ask: Ask, clock: Clock) -> tuple[Timing, Timing]:
     timing, is_compound = clock.fiscal(ask), Sense.CAGR in ask.changes
     if any(period.trailing for period in periods_of(ask)):
         raise UnreadError(ask.when)
-    is_stepwise = clock.grain or clock.runs or Sense.YEAR_ON_YEAR in ask.changes or timing.newest
+    is_listed = ask.when and ask.when.link not in (None, Sense.VERSUS)
+    is_stepwise = (
+        is_listed or clock.grain or clock.runs or Sense.YEAR_ON_YEAR in ask.changes or timing.newest
+    )
     if not is_compound and (timing.is_single or is_stepwise):
         return replace(timing, year_before=True), timing
     first, last = _ends(ask)
@@ -83,7 +86,14 @@ def _ends(ask: Ask) -> tuple[Period, Period]:
     periods = periods_of(ask)
     if len(periods) == 1 and periods[0].ends:
         return periods[0].ends
-    if len(periods) == 2 and all(period.is_single for period in periods):
+    if (
+        len(periods) == 2
+        and ask.when
+        and ask.when.link is Sense.VERSUS
+        and all(p.is_single for p in periods)
+    ):
         first, last = sorted(periods, key=lambda period: period.start or date.min)
-        return first, last
+        # "Growth 2023 vs 2024" may compare two years' growth.
+        if Sense.GROWTH not in ask.changes or last == periods[0]:
+            return first, last
     raise UnreadError(ask.when or ask.term, reason="It needs a first and a last period.")

@@ -72,6 +72,8 @@ def read_members(request: Request) -> None:
     if len(chosen) > 1:
         raise UnreadError(*chosen, reason="Put 'and' or a comma between names.")
     if chosen:
+        if chosen[0].link is Sense.PLUS and not terms.has(Sense.SUM):
+            raise UnreadError(chosen[0], reason="Say 'combined', or 'vs'.")
         request.named = len(chosen[0].mentions)
         _require_only_named(request, chosen[0], heads, qualifiers)
         terms.take_words(*([Sense.PER] if request.named > 1 else []))

@@ -59,12 +59,17 @@ def _shared_period(request: Request, ask: Ask, whens: dict[int, When]) -> When |
         if more:
             raise UnreadError(*whens.values())
         return when
-    # Beside a fiscal figure or a change, a market figure is the newest, unless a period at the
-    # very end may cover both.
+    # Beside a fiscal figure or a change, a market figure is the newest, unless a period at
+    # either end may cover both.
     is_set_apart = any(
         says(term, Sense.THAT, Sense.WITH, Sense.HAVE) for term in request.terms.all[ask.at : at]
     )
-    may_cover_both = at > max(each.at for each in request.asks) and not (
+    opens_list = (
+        at < min(each.at for each in request.asks)
+        and not any(each.limits for each in request.asks)
+        and not request.order
+    )
+    may_cover_both = (opens_list or at > max(each.at for each in request.asks)) and not (
         is_set_apart or when.periods[0].fiscal
     )
     if may_cover_both and len(series_of(ask.measure, request.subject)) == 1:
@@ -96,6 +101,16 @@ def read_clock(request: Request, today: date) -> Clock:
     grain = next(iter(grains), None)
     request.recurs, request.in_percent = grain if recurring else None, bool(percents)
     is_ranked_over_time = request.named == 1 and request.order
+    # "Ever" adds nothing to a run of periods, but the newest figure is not all time.
+    if (
+        not asks
+        or trends
+        or request.by_time
+        or request.time_focus
+        or is_ranked_over_time
+        or terms.of(When)
+    ):
+        terms.take_words(Sense.ALL_TIME)
     return Clock(
         request.subject,
         today,

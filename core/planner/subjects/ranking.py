@@ -85,6 +85,14 @@ def _ranked(request: Request, at: int, word: Word) -> Ask | None:
         request.counts, request.counts_focus = True, False
         return None
     if by and not by.limits:
+        # "Top 10 by size with the lowest P/E" and "the 10 largest, ranked by P/E" rank twice.
+        is_sorted_again = word.sense not in SORTS and any(
+            says(t, Sense.SORT) for t in request.terms.all[at : by.at]
+        )
+        if any(ask is not by and not ask.limits for ask in near) or (
+            is_sorted_again and word.sense in _BY_SIZE
+        ):
+            raise UnreadError(word, by.term, reason="It ranks in two ways.")
         return by
     if word.sense in _BY_SIZE and names_members and not any(ask.is_change for ask in near):
         return asks.imply(request.subject.size, word, at)

@@ -7,6 +7,7 @@ from decimal import Decimal
 from sqlchord.core.language.english import Sense
 from sqlchord.core.language.terms import Signed
 from sqlchord.core.planner.plan import (
+    MIRRORED,
     Aggregate,
     Attribute,
     Change,
@@ -15,7 +16,6 @@ from sqlchord.core.planner.plan import (
     Fiscal,
     Function,
     Identity,
-    Operator,
     Plan,
     Ranking,
     Value,
@@ -25,8 +25,6 @@ from sqlchord.core.planner.subjects import summaries
 from sqlchord.core.planner.subjects.asks import Ask
 from sqlchord.core.planner.subjects.request import Order, Request
 from sqlchord.core.planner.unread import UnreadError, says
-
-_MIRRORED: dict[Operator, Operator] = {">": "<", ">=": "<=", "<": ">", "<=": ">="}
 
 
 def shape(request: Request) -> Plan:
@@ -175,7 +173,7 @@ def _screens(request: Request, ask: Ask, value: Value) -> Iterator[Compare]:
             )
         if number is None or (ask.direction and number < 0):
             raise UnreadError(ask.term, reason="Give the bound its unit, as in $5bn or 5%.")
-        yield Compare(value, operator if sign > 0 else _MIRRORED[operator], sign * number)
+        yield Compare(value, operator if sign > 0 else MIRRORED[operator], sign * number)
     # "Stocks that fell" is a screen, and "fell less than 5%" still fell.
     is_ranked = request.order is not None and request.order.by is ask
     is_only_shown = (

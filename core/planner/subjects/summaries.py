@@ -74,7 +74,9 @@ def _total(request: Request, ask: Ask, run: Figure | None) -> Function | None:
     is_one_each = request.order or ask.limits or request.named == 1 or request.each
     if ask.summary is None:
         if ask.at == 0 and not (is_one_each or request.named):
-            raise UnreadError(ask.term, reason="Say 'combined' for one figure, or 'by company'.")
+            raise UnreadError(
+                ask.term, reason="Say 'combined' for one figure, or 'by …' for one each."
+            )
         return None
     if run and not (request.by_time or request.recurs or request.time_focus):
         if ask.is_named_total:

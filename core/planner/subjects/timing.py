@@ -119,7 +119,11 @@ class Clock:
     def end_of(self, period: Period, series: Series) -> Moment:
         """The last date with data in a period, or in so much of it as has passed."""
         end = period.end or self.today
-        is_unfinished = (period.start or end) <= self.today <= end and period.unit != "day"
+        is_unfinished = (
+            (period.start or end) <= self.today <= end
+            and period.unit != "day"
+            and not (period.at_end and end > self.today)
+        )
         return Moment(period.start, self.today) if is_unfinished else on(end, series)
 
 

@@ -1,0 +1,102 @@
+"""Gaps in the data that would leave an answer looking whole."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from datetime import date, timedelta
+from typing import Any
+
+from sqlglot import exp
+
+from sqlchord.core.dataset import Dataset
+from sqlchord.core.grounding.catalog import permitted
+from sqlchord.core.language.periods import containing
+from sqlchord.core.packs.measures import series_of
+from sqlchord.core.packs.paths import end_of
+from sqlchord.core.planner.binding import Binding
+from sqlchord.core.planner.plan import (
+    Aggregate,
+    Change,
+    Days,
+    Figure,
+    Fiscal,
+    Identity,
+    Named,
+    Plan,
+    parts_of,
+)
+from sqlchord.core.planner.variants import named_variants
+from sqlchord.core.planner.wording import describe_timing
+from sqlchord.core.sql.names import table_node
+
+# A period may begin this long before a series does, as on a holiday, and still be covered.
+_SLACK = {"day": timedelta(days=7), "month": timedelta(days=31)}
+
+
+def left_out(binding: Binding, dataset: Dataset) -> list[str]:
+    """Of several named entities, those that lack a figure that the others have."""
+    inner = [value.of if isinstance(value, Aggregate) else value for value in binding.plan.outputs]
+    figures = [value for value in inner if isinstance(value, Figure | Change)]
+    mentions = _mentions(binding.plan)
+    if not figures or len(mentions) < 2:
+        return []
+    lacking = [at for at in mentions if not _has(binding, at, figures, dataset)]
+    return [binding.labels[at] for at in lacking if len(lacking) < len(mentions)]
+
+
+def uncovered(binding: Binding, dataset: Dataset) -> Iterator[str]:
+    """Figures summed up, counted or ranked over a period that begins before they do."""
+    plan = binding.plan
+    counted = plan.filters if plan.is_grouped else ()
+    for figure in parts_of((*parts_of(plan, Aggregate), plan.ranking, counted), Figure):
+        timing, title = figure.timing, figure.measure.title
+        if isinstance(timing, Days) and timing.periods:
+            (series,) = series_of(figure.measure, dataset.pack.semantics.subjects[plan.table])
+            first = dataset.derived(_FirstDates).of(
+                end_of(series, dataset.pack.schema), series.date or ""
+            )
+            start = min(period.start or date.min for period in timing.periods)
+            if first and start < first - _SLACK[series.every]:
+                yield f"The {title} is held only from {first}. Ask for a later period."
+    for figure in parts_of(tuple(parts_of(plan, Aggregate)), Figure):
+        if opening := _opening(figure):
+            for at in (at for at in _mentions(plan) if not _has(binding, at, [opening], dataset)):
+                when = describe_timing(opening.timing)
+                missing = f"{figure.measure.title} for {binding.labels[at]}"
+                yield f"There is no {missing} in {when}, where that period begins."
+
+
+def _opening(figure: Figure) -> Figure | None:
+    """A fiscal run's figure in its first period."""
+    timing = figure.timing
+    if not isinstance(timing, Fiscal) or timing.is_single or not timing.periods:
+        return None
+    start, unit = timing.periods[0].start, timing.periods[0].unit
+    return (
+        replace(figure, timing=replace(timing, periods=(containing(start, unit),)))
+        if start and unit
+        else None
+    )
+
+
+def _mentions(plan: Plan) -> list[int]:
+    named = (each for each in plan.filters if isinstance(each, Named) and not each.negated)
+    return [at for each in named for at in each.mentions]
+
+
+def _has(binding: Binding, at: int, figures: list[Figure | Change], dataset: Dataset) -> bool:
+    plan = Plan(binding.plan.table, (Identity(), *figures), (Named((at,)),))
+    variants = named_variants(plan, binding.links, dataset) if binding.variants else []
+    return replace(binding, variants=variants).has_rows(plan, dataset)
+
+
+class _FirstDates:
+    def __init__(self, dataset: Dataset) -> None:
+        self._dataset = dataset
+        self._found: dict[tuple[str, str], list[tuple[Any, ...]] | None] = {}
+
+    def of(self, table: str, column: str) -> date | None:
+        if (table, column) not in self._found:
+            query = exp.select(exp.Min(this=exp.column(column))).from_(table_node(table))
+            self._found[table, column] = permitted(self._dataset, query)
+        rows = self._found[table, column]
+        return date.fromisoformat(str(rows[0][0])[:10]) if rows and rows[0][0] else None
