@@ -51,12 +51,6 @@ def test_the_answer_is_right_and_proved(name, text, sql, request):
     assert "unproved" not in [reading.kind for reading in answer.readings]
 
 
-@pytest.fixture
-def no_suggestions(monkeypatch):
-    """Checking suggestions runs queries, which these many refusals have no use for."""
-    monkeypatch.setattr("sqlchord.core.planner.route.suggest", lambda *_: [])
-
-
 @pytest.mark.parametrize(("name", "text"), [(n, t) for n, texts in DECLINED.items() for t in texts])
 def test_a_question_that_only_looks_readable_is_declined(name, text, request, no_suggestions):
     assert ask(request.getfixturevalue(name), text).status == "needs_model"

@@ -101,22 +101,16 @@ def read_clock(request: Request, today: date) -> Clock:
     grain = next(iter(grains), None)
     request.recurs, request.in_percent = grain if recurring else None, bool(percents)
     is_ranked_over_time = request.named == 1 and request.order
+    runs = bool(trends or request.by_time or request.time_focus or is_ranked_over_time)
     # "Ever" adds nothing to a run of periods, but the newest figure is not all time.
-    if (
-        not asks
-        or trends
-        or request.by_time
-        or request.time_focus
-        or is_ranked_over_time
-        or terms.of(When)
-    ):
+    if runs or not asks or any(ask.when for ask in asks):
         terms.take_words(Sense.ALL_TIME)
     return Clock(
         request.subject,
         today,
         money=the_money(currencies),
         grain=grain,
-        runs=bool(trends or request.by_time or request.time_focus or is_ranked_over_time),
+        runs=runs,
         in_money=bool(currencies),
         in_percent=bool(percents),
         one_subject=request.named == 1,
