@@ -16,7 +16,7 @@ from filelock import FileLock, Timeout
 
 from sqlchord.core.answers import Status
 from sqlchord.core.audit.batches import Header
-from sqlchord.core.errors import InputError
+from sqlchord.core.errors import InputError, SettingsError
 from sqlchord.tasks.intake import CHUNK, ID, digest
 from sqlchord.tasks.runtime import Runtime
 
@@ -45,12 +45,16 @@ class AnswerFile:
     @contextmanager
     def locked(self) -> Iterator[None]:
         folder = self._runtime.settings.home / "locks"
-        folder.mkdir(parents=True, exist_ok=True)
         try:
+            folder.mkdir(parents=True, exist_ok=True)
             held = FileLock(folder / self.key).acquire(blocking=False)
         except Timeout:
             raise InputError(
                 f"Another command is writing {self._path}. Let it end, or name another file."
+            ) from None
+        except OSError as error:
+            raise SettingsError(
+                f"{folder}: {error.strerror}. Set SQLCHORD_HOME to a folder that you can write to."
             ) from None
         with held:
             yield

@@ -58,6 +58,8 @@ def batch(
     from sqlchord.client import Client
 
     with _rereadable(file) as source:
+        if out and out.is_dir():
+            raise InputError(f"--out {out} is a folder. Name a file in it.")
         if out and out.exists() and out.samefile(source):
             raise InputError(f"--out would overwrite the questions in {file}. Name another file.")
         if not (contents := digest_of_questions(source)):

@@ -18,7 +18,7 @@ from sqlchord.core.errors import InputError, UnavailableError
 from sqlchord.core.models.settings import model_settings
 from sqlchord.core.question_files import read_questions
 from sqlchord.tasks.dispatch import Dispatcher
-from sqlchord.tasks.intake import Intake, digest
+from sqlchord.tasks.intake import Intake, digest, new_id
 from sqlchord.tasks.steering import cancel_batch
 
 
@@ -67,22 +67,21 @@ class BatchRun:
     def collect(self) -> Counter[Status]:
         with self._started() as (batch, written):
             answers = self._client.watch(batch.id, trace=self._order.trace, skip=written)
-            try:
-                with opened(self._order.out, "ab") as out:
-                    counts = write_answers(answers, out, batch.size or 0, written.counts)
-            except BaseException:
-                self._leave(batch)
-                raise
+            with opened(self._order.out, "ab") as out:
+                counts = write_answers(answers, out, batch.size or 0, written.counts)
             self._patiently(lambda: self._runtime.batches.change(batch.id, collected=True))
             return counts
 
     @contextmanager
     def _started(self) -> Iterator[tuple[Header, Written]]:
         if self._file is None:
-            yield self._begin(None), Written()
+            with self._if_cut_short(batch_id := new_id()):
+                yield self._begin(batch_id), Written()
             return
         with self._file.locked():
-            yield self._begin_or_resume(self._file)
+            batch, written = self._begin_or_resume(self._file)
+            with self._if_cut_short(batch.id):
+                yield batch, written
 
     def _begin_or_resume(self, file: AnswerFile) -> tuple[Header, Written]:
         order, earlier = self._order, self._runtime.batches.written_to(file.key)
@@ -124,12 +123,17 @@ class BatchRun:
         )
         return batch, written
 
-    def _leave(self, batch: Header) -> None:
-        if self._file is None:
-            # Its answers have nowhere to go.
-            with suppress(UnavailableError):
-                cancel_batch(self._runtime, batch.id)
-        elif self._runtime.settings.broker_url:
-            tell(f"The batch goes on. Run the same command again, or: sqlchord cancel {batch.id}")
-        else:
-            tell("The batch has stopped. Run the same command to go on.")
+    @contextmanager
+    def _if_cut_short(self, batch_id: str) -> Iterator[None]:
+        try:
+            yield
+        except BaseException:
+            if self._file is None:
+                # Its answers have nowhere to go.
+                with suppress(UnavailableError):
+                    cancel_batch(self._runtime, batch_id)
+            elif self._runtime.settings.broker_url:
+                tell(f"The batch goes on. Run this command again, or: sqlchord cancel {batch_id}")
+            else:
+                tell("The batch has stopped. Run this command again to go on.")
+            raise

@@ -96,6 +96,20 @@ def test_two_commands_do_not_write_one_file(run, client):
     assert "Another command" in run.last.stderr
 
 
+def test_an_interrupted_batch_is_kept_only_if_it_has_a_file(run, model, cli, client, monkeypatch):
+    def interrupt(*_):
+        raise KeyboardInterrupt
+
+    model.may_write.clear()
+    monkeypatch.setattr("sqlchord.cli.batch_run.write_answers", interrupt)
+    assert cli("batch", "-", stdin=FOR_THE_MODEL).exit_code == 130
+    assert client.runtime.store.count_open() == 0
+    run.ask(FOR_THE_MODEL)
+    run()
+    assert (run.last.exit_code, client.runtime.store.count_open()) == (130, 1)
+    assert "again" in run.last.stderr
+
+
 def test_only_a_fleet_takes_a_detached_batch(shop, cli):
     ran = cli("batch", "-", "--detach", stdin=CHEAPEST)
     assert (ran.exit_code, ran.stdout) == (2, "")

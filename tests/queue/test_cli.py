@@ -102,6 +102,7 @@ def test_batch_overwrites_nothing_when_it_cannot_start(shop, cli, tmp_path):
     questions.write_text(CHEAPEST)
     earlier.write_text("kept")
     assert cli("batch", questions, "--out", questions).exit_code == 2
+    assert "is a folder" in cli("batch", questions, "--out", tmp_path).stderr
     assert cli("batch", questions, "--out", earlier, "--role", "boss").exit_code == 2
     (shop / "bank.yaml").write_text("exampels: []")
     assert "bank.yaml" in cli("batch", questions, "--out", earlier).stderr
