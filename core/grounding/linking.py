@@ -107,7 +107,9 @@ def link_mention(mention: Mention, dataset: Dataset, pins: Sequence[Key] = ()) -
     rivals = _rivals(fits)
     best = rivals[0]
     # A description that the warehouse cannot bear out may be of a company that it does not hold.
-    if not any(fit.sure for fit in rivals) or mention.description:
+    # Of several that only begin with the words, having data does not make one the right one.
+    are_parts = len(rivals) > 1 and not any(fit.is_whole for fit in rivals)
+    if are_parts or mention.description or not any(fit.sure for fit in rivals):
         return _link(mention, best, UNSURE, rivals)
     return _link(mention, best, _how(best), rivals if len(rivals) > 1 else [])
 
@@ -206,7 +208,7 @@ def _slipped(name: Name, match: Match) -> bool:
 def _rivals(fits: list[Fit]) -> list[Fit]:
     """The best fit, and those that it does not clearly lead."""
     # A famous name means its bearer, not the venture arm whose name begins with it.
-    if any(fit.is_present_name and fit.well_known for fit in fits):
+    if any(fit.is_present_name and fit.well_known and fit.words == fit.match.name for fit in fits):
         fits = [fit for fit in fits if fit.is_whole]
     # Among obscure names that only begin with the words, none is likelier than another.
     if not (fits[0].is_whole or fits[0].known):

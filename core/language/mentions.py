@@ -103,8 +103,8 @@ def _respects(name: Segment, known: Sequence[Segment], sentence: Sentence) -> bo
     typed = name_of(sentence.tokens[name.start : name.end])
     for segment in edges:
         if segment.term.words.lower() in typed.form and isinstance(segment.term, Head):
-            # "Ford Motor Company", but not "Google companies".
-            return not segment.term.plural
+            # "Ford Motor Company", but not "Google companies" or "software company".
+            return not segment.term.plural and not _is_all_known(name, known)
         if isinstance(segment.term, Word) and not has_sense(segment, Sense.POSSESSIVE):
             words = _fits(name)[0].match.name.words
             is_whole = _fits(name)[0].match.extent != "start"

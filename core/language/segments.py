@@ -31,6 +31,8 @@ _LONGEST_PHRASE = 12
 _COMMON_WORD = 4.6
 _SURELY_MEANT = 2.5
 _SHORTEST_TYPO = 6
+# A text value that this many rows hold is read before a name of the same spelling.
+_FAMILIAR_VALUE = 25
 _LISTING = (Sense.AND, Sense.OR, Sense.COMMA, Sense.VERSUS)
 
 
@@ -107,8 +109,7 @@ class Sentence:
 
     def in_context(self, segments: Sequence[Segment], firm: bool) -> list[Segment]:
         """`segments`, and the codes and text values whose neighbours show what they are."""
-        # Codes first: "NY" is the state, though a few rows give it as their city.
-        codes, pending = self._codes, [*self._codes, *self._values]
+        pending = [*self._codes, *self._values]
         chosen = list(segments)
         # A second round reads "NY" in "NY or in TX".
         for _ in range(2):
@@ -116,9 +117,16 @@ class Sentence:
                 clashes = [other for other in chosen if other.overlaps(found)]
                 if all(_gives_way(other, found) for other in clashes):
                     others = [other for other in chosen if other not in clashes]
-                    if _is_placed(found, others, firm and found in codes):
+                    if _is_placed(found, others, self._needs_firm_place(found, firm)):
                         chosen = sorted([*others, found], key=lambda segment: segment.start)
         return chosen
+
+    def _needs_firm_place(self, found: Segment, before_names: bool) -> bool:
+        """In "Boston acquisitions" a big city is meant, but in "ge acquisitions" no country."""
+        if found in self._codes:
+            return before_names or not self.is_shouted(found.start, found.end)
+        rows = found.term.rows if isinstance(found.term, Rows) else ()
+        return before_names and sum(row.uses for row in rows) < _FAMILIAR_VALUE
 
     def respelt(self, at: int) -> Segment | None:
         """The known word that the token at `at` is one slip away from, if there is just one."""
@@ -138,7 +146,15 @@ class Sentence:
         self, look_up: Callable[[Sequence[Token]], list[Term] | None]
     ) -> Iterator[Segment]:
         for start, end in self.ranges(_LONGEST_PHRASE):
-            if meanings := look_up(self.tokens[start:end]):
+            meanings = look_up(self.tokens[start:end]) or []
+            # In capitals, "IT" is no pronoun.
+            if (
+                end - start == 1
+                and len(self.tokens[start].word) > 1
+                and self.is_shouted(start, end)
+            ):
+                meanings = [term for term in meanings if term != Word(Sense.FILLER)]
+            if meanings:
                 yield self.segment(start, end, meanings)
 
     def _dates_and_amounts(self) -> Iterator[Segment]:
@@ -226,7 +242,7 @@ def _is_placed(found: Segment, others: Sequence[Segment], firm: bool) -> bool:
     if any(isinstance(t, Rows) and t.rows[0].table in tables for t in listed_with(found, others)):
         return True
     follower = after.term if after else None
-    if isinstance(follower, Head | Party) and follower.plural:
+    if isinstance(follower, Cue) or (isinstance(follower, Head | Party) and follower.plural):
         return True
     is_its_topic = isinstance(follower, Topic) and follower.words.lower() in tables
-    return is_its_topic or (not firm and isinstance(follower, Cue | Topic | Noun | Rows | Party))
+    return is_its_topic or (not firm and isinstance(follower, Topic | Noun | Rows | Party))

@@ -141,6 +141,8 @@ class Noun(Term):
     kind: Kind | None = None
     # It means the sum of their sizes, as "funding" does.
     sums: bool = False
+    # Whoever makes it is the other party, as with "investment".
+    by_party: bool = False
 
 
 @dataclass(frozen=True)

@@ -69,7 +69,13 @@ class Vocabulary:
         for dimension in dimensions_of(self._pack):
             self._add([(dimension.words, Topic((dimension,)))], inflect=True)
             self._add([(dimension.cues, Cue((dimension,)))])
+        self._nicknames: set[str] = set()
         self._add_rows()
+        # The pack's own word for a value outweighs a code: "LA" is a city before it is a state.
+        self.codes = {
+            code: rows for code, rows in self.codes.items() if code not in self._nicknames
+        }
+        self.values = {key: rows for key, rows in self.values.items() if key not in self.codes}
         self._add(self._other_entries())
         for phrase, term in self._inflected:
             _merge(self.phrases[phrase], term)
@@ -169,10 +175,14 @@ class Vocabulary:
         spellings = defaultdict(list)
         for value in self._catalog.values[column]:
             spellings[spelling(tokenize(value.label))].append(value)
-        for label, synonyms in self._pack.references.values[column].synonyms.items():
+        values = self._pack.references.values[column]
+        for label, synonyms in values.synonyms.items():
             keys = [spelling(tokenize(words)) for words in (label, *synonyms)]
             alike = [row for key in keys for row in spellings[key]]
             spellings.update((key, alike) for key in keys)
+            self._nicknames.update(keys[1:])
+        for words in values.ignore:
+            spellings.pop(spelling(tokenize(words)), None)
         for key, alike in spellings.items():
             if key and sum(value.uses for value in alike) >= _FEWEST_USES:
                 _merge(self.values[key], Rows(tuple(alike)))
@@ -247,6 +257,7 @@ def _event_nouns(event: Event) -> Iterator[Entry]:
     for kind in event.kinds.values():
         yield kind.words, Noun(event, kind)
         yield kind.sums, Noun(event, kind, sums=True)
+        yield kind.party_words, Noun(event, kind, by_party=True)
         yield kind.size_words, SizeWord(event, kind)
         for role in roles_of(kind, event):
             yield (

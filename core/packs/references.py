@@ -41,6 +41,8 @@ class TextValues(PackModel):
 
     description: str = ""
     synonyms: dict[str, list[str]] = {}
+    # Stored values that mean something wider to whoever asks.
+    ignore: list[str] = []
 
 
 class NameSource(PackModel):

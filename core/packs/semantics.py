@@ -66,8 +66,9 @@ class Dimension(Reached):
     rows: list[str] = []
     # Holds for rows that have no value but are known to have none of the others.
     elsewhere: Sql | None = None
-    # The only kind of event that has it.
+    # The only kind of event that has it, and whether its rows name such events, as "Series A" does.
     kind: str | None = None
+    noun: bool = False
 
 
 class Condition(Concept):
@@ -207,6 +208,8 @@ class Kind(Concept):
     # Its label in the reference table of kinds.
     row: str
     words: list[str] = Field(min_length=1)
+    # Nouns that see it from the other party's side, as "investment" does a round.
+    party_words: list[str] = []
     # Words for the sum of its sizes, such as "funding".
     sums: list[str] = []
     # The role of the other party, and of whoever "makes" or "has" such an event.

@@ -9,7 +9,7 @@ from sqlglot import exp
 
 from sqlchord.core.dataset import Dataset
 from sqlchord.core.grounding.catalog import permitted
-from sqlchord.core.language.periods import containing
+from sqlchord.core.language.periods import Period, containing
 from sqlchord.core.packs.measures import series_of
 from sqlchord.core.packs.paths import end_of
 from sqlchord.core.planner.binding import Binding
@@ -17,10 +17,12 @@ from sqlchord.core.planner.plan import (
     Aggregate,
     Change,
     Days,
+    During,
     Figure,
     Fiscal,
     Identity,
     Named,
+    OfKind,
     Plan,
     parts_of,
 )
@@ -63,6 +65,20 @@ def uncovered(binding: Binding, dataset: Dataset) -> Iterator[str]:
                 when = describe_timing(opening.timing)
                 missing = f"{figure.measure.title} for {binding.labels[at]}"
                 yield f"There is no {missing} in {when}, where that period begins."
+
+
+def cut_short(binding: Binding, today: date, dataset: Dataset) -> Iterator[str]:
+    """A warning where the events stop well before the end of the period asked about."""
+    plan = binding.plan
+    kinds = [each for each in plan.filters if isinstance(each, OfKind)]
+    for during in (
+        each for each in plan.filters if isinstance(each, During) and not each.attribute
+    ):
+        since = min(during.periods[-1].end or today, today) - _SLACK["month"]
+        own = Identity(dataset.pack.semantics.events[plan.table].own_role)
+        later = Plan(plan.table, (own,), (*kinds, During((Period(since, None, None),))))
+        if not binding.has_rows(later, dataset):
+            yield f"No such event is held from {since} on, so the period may be incomplete."
 
 
 def _opening(figure: Figure) -> Figure | None:

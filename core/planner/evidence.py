@@ -10,6 +10,7 @@ from sqlchord.core.packs.pack import Pack
 from sqlchord.core.packs.semantics import Measure, Subject
 from sqlchord.core.planner.plan import (
     Aggregate,
+    Among,
     Compare,
     Days,
     During,
@@ -138,7 +139,9 @@ def _event_causes(plan: Plan, pack: Pack, labels: Sequence[str], is_main: bool) 
     events = plural(kinds[0].kind.title if kinds else event.title)
 
     def holding(*filters: Filter) -> Plan:
-        return Plan(plan.table, (Identity(event.own_role),), (*kinds, *filters))
+        # With the named parties' roles filled, by anyone: their data may end sooner.
+        roles = dict.fromkeys([event.own_role, *(each.role for each in _named(plan))])
+        return Plan(plan.table, tuple(map(Identity, roles)), (*kinds, *filters))
 
     for named in _named(plan):
         part = (
@@ -149,6 +152,13 @@ def _event_causes(plan: Plan, pack: Pack, labels: Sequence[str], is_main: bool) 
         yield (
             holding(named),
             f"The warehouse holds no {events} with {_whose([named], labels)} {part}.",
+        )
+    for among in (each for each in plan.filters if isinstance(each, Among) and not each.negated):
+        rows = " or ".join(dict.fromkeys(row.label for row in among.rows))
+        which = f"whose {among.attribute.dimension.title} is {rows}"
+        yield (
+            holding(among),
+            f"The warehouse holds no {events} at all {which}.",
         )
     for during in (
         each for each in plan.filters if isinstance(each, During) and not each.attribute

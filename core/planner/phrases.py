@@ -153,6 +153,8 @@ def _link(so_far: Names | Rows | When, link: Sense) -> Sense:
 
 def _filler(terms: Sequence[Term]) -> Folded:
     match terms:
+        case [Word(Sense.FILLER, words="it"), Head() | Noun() | Topic(), *_]:
+            return None
         case [Word(Sense.FILLER), *_]:
             return [], 1
         # At the end it stresses; before a word, as in "only raised seed", it narrows.

@@ -1,6 +1,7 @@
 """The planner's front door: SQL for a question, or a verdict that says why there is none."""
 
 from collections.abc import Sequence
+from datetime import date
 
 from sqlchord.core.answers import Reading, Status
 from sqlchord.core.artifacts import Generation, GroundedRow, Grounding, Link, Linked, Probe, Verdict
@@ -13,7 +14,7 @@ from sqlchord.core.language.terms import Denied, Unknown
 from sqlchord.core.language.tokens import tokenize
 from sqlchord.core.planner.binding import Binding, bind
 from sqlchord.core.planner.compiler.query import compile_plan, compile_sample
-from sqlchord.core.planner.coverage import left_out, uncovered
+from sqlchord.core.planner.coverage import cut_short, left_out, uncovered
 from sqlchord.core.planner.evidence import causes, must_have_rows
 from sqlchord.core.planner.plan import Identity
 from sqlchord.core.planner.reading import read_plans
@@ -46,7 +47,7 @@ def plan_question(linked: Linked, dataset: Dataset) -> Generation:
         binding = bind(plans, links, dataset)
         if isinstance(binding, Verdict):
             return Generation(route="planner", verdict=binding)
-        return _generation(binding, dataset)
+        return _generation(binding, question.as_of, dataset)
     except UnknownLabelError as error:
         return _ending(Status.UNANSWERABLE, str(error))
     except UnreadError as error:
@@ -84,13 +85,16 @@ def _declining(unread: Sequence[str], reason: str) -> str:
     return " ".join(filter(None, [cause, reason, remedy]))
 
 
-def _generation(binding: Binding, dataset: Dataset) -> Generation:
+def _generation(binding: Binding, today: date, dataset: Dataset) -> Generation:
     plan, render = binding.plan, dataset.warehouse.render
     if gap := next(uncovered(binding, dataset), None):
         return _ending(Status.UNANSWERABLE, gap)
     readings = [
         *map(_reading, binding.links),
         *Wording(dataset.pack, binding.labels).readings(plan),
+    ]
+    readings += [
+        Reading(kind="coverage", meaning=gap) for gap in cut_short(binding, today, dataset)
     ]
     if missing := " or ".join(left_out(binding, dataset)):
         if Identity() not in plan.outputs:

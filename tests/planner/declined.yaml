@@ -40,6 +40,11 @@ financials:
   - top 5 by market cap increase in 2025
   - top revenue per sector
   - who founded tessaly
+  - best performing sector 2025
+  - which sector lost money in 2024
+  - tessaly industries revenue
+  - tessaly rank by revenue
+  - stocks at 52 week high
   - Tessaly (the cloud unit) revenue 2024
   - how many companies have ever had negative net income
   - tessaly buybacks all time
@@ -75,6 +80,10 @@ transactions:
   - total of the 5 largest acquisitions
   - total value of acquisitions in euros
   - largest bank failure
+  - how many startups failed in 2019
+  - IT acquisitions 2022
+  - snapwicket stock price
+  - what percent of 2022 deals were all cash
   - what % of 2022 funding was in california
   - how many acquisitions today
   - nimbrel acquisitions sorted by name

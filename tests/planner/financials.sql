@@ -143,6 +143,7 @@ JOIN sector USING (sector_id) WHERE pricing_date = '2026-06-30' AND market_cap =
   WHERE pricing_date = '2026-06-30' AND sector_id = i.sector_id);
 
 -- ? tech companies with 2024 revenue over $50bn
+-- ? IT companies with 2024 revenue over $50bn
 -- ? information technology cos w/ rev > 50B in fy24
 SELECT company_name FROM annual JOIN company USING (company_id) JOIN industry USING (industry_id)
 WHERE sector_id = KEY('sector', 'Information Technology') AND data_item_id = [Total Revenue]

@@ -55,6 +55,8 @@ def test_every_suggestion_is_answered(name, text, request):
         ),
         ("transactions", "what did snapwicket buy", "no acquisitions with Snapwicket as buyer"),
         ("transactions", "how many acquisitions in 1990", "do not reach that period"),
+        ("transactions", "investments by nimbrel", "with Nimbrel as investor"),
+        ("transactions", "how many bank failures in japan", "at all whose country is Japan"),
         ("transactions", "what did glimmerdock sell for", "not disclosed"),
     ],
 )
@@ -73,6 +75,15 @@ def test_a_comparison_says_who_is_left_out(financials):
     answer = ask(financials, "tessaly vs jadecrane revenue 2024")
     assert [row[0] for row in answer.rows] == ["Tessaly Software Corp"]
     assert any("Jadecrane" in r.meaning for r in answer.readings if r.kind == "left out")
+
+
+def test_a_period_that_runs_past_the_data_is_flagged(transactions):
+    def kinds(as_of):
+        answer = ask(transactions, "number of rounds this year", as_of=as_of)
+        return [reading.kind for reading in answer.readings]
+
+    assert "coverage" in kinds(date(2026, 12, 1))
+    assert "coverage" not in kinds(date(2026, 6, 1))
 
 
 def test_a_stale_price_is_not_given_for_a_later_day(financials):

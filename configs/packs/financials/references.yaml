@@ -244,6 +244,7 @@ values:
     synonyms:
       New York: [NYC, New York City]
       San Francisco: [SF]
+      Los Angeles: [LA]
 
 entities:
   company:

@@ -200,7 +200,8 @@ subjects:
         {formula: 100.0 * net_income / equity, unit: percent, words: [return on equity, ROE]}
       return_on_assets:
         {formula: 100.0 * net_income / total_assets, unit: percent, words: [return on assets, ROA]}
-      debt_to_equity: {formula: debt / equity, unit: ratio, words: [debt to equity, D/E]}
+      debt_to_equity:
+        {formula: debt / equity, only_if: equity > 0, unit: ratio, words: [debt to equity, D/E]}
       price_to_earnings:
         {formula: price / eps, only_if: eps > 0, unit: ratio, verbs: &trading [trading, trade, trades, trading at],
          words: [P/E, PE, price to earnings, price/earnings, earnings multiple, multiple of earnings,

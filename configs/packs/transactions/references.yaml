@@ -162,6 +162,8 @@ values:
     synonyms:
       New York: [NYC, New York City]
       San Francisco: [SF]
+      Los Angeles: [LA]
+    ignore: [Silicon Valley, Bay Area]
 
 entities:
   company:

@@ -113,7 +113,8 @@ events:
             money: true
       funding_round:
         row: Private Placement (Funding Round)
-        words: [round, funding round, financing, financing round, fundraise, investment, raises]
+        words: [round, funding round, financing, financing round, fundraise, raises]
+        party_words: [investment]
         sums: [funding, fundraising]
         party: investor
         doer: company
@@ -180,6 +181,7 @@ events:
         words: [round type, stage, type of round, type]
         path: [deal.round_type_id]
         kind: funding_round
+        noun: true
       consideration:
         words: [consideration, consideration type, payment type, form of payment, payment method]
         path: [deal.consideration_type_id]

@@ -28,7 +28,7 @@ class Capacity(Term):
 
 def is_noun(term: Term | None) -> bool:
     """Whether it stands for an event. "Series A" does, with no "round" after it."""
-    return isinstance(term, Noun) or (isinstance(term, Where) and bool(term.dimension.kind))
+    return isinstance(term, Noun) or (isinstance(term, Where) and term.dimension.noun)
 
 
 def is_sum(term: Term | None) -> bool:

@@ -6,6 +6,7 @@ from itertools import pairwise
 
 from sqlchord.core.language.english import Sense
 from sqlchord.core.language.terms import (
+    Action,
     Disclosed,
     Head,
     Names,
@@ -27,10 +28,10 @@ from sqlchord.core.planner.events.participants import Participant, find_particip
 from sqlchord.core.planner.events.ranking import read_ranking
 from sqlchord.core.planner.events.roles import Roles
 from sqlchord.core.planner.events.shapes import read_lists, shape
-from sqlchord.core.planner.filters import Currency
+from sqlchord.core.planner.filters import Currency, Where
 from sqlchord.core.planner.folding import Folded, fold
 from sqlchord.core.planner.phrases import UNITS
-from sqlchord.core.planner.plan import Aggregate, Plan, Share
+from sqlchord.core.planner.plan import Aggregate, OfKind, Plan, Share
 from sqlchord.core.planner.unread import Terms, UnreadError, says
 
 _HARMLESS = (
@@ -121,6 +122,12 @@ def _require_event(terms: Sequence[Term], event: Event) -> None:
     if not any(isinstance(term, Noun) or kinds_of(term, event) for term in terms):
         sizes = (term for term in terms if isinstance(term, SizeWord))
         raise UnreadError(*sizes, reason="It names no event.")
+    # "Acme stock price" is not about an acquisition that was paid for in stock.
+    of_event = [t for t in terms if isinstance(t, Where) and t.dimension.table == event.table]
+    if of_event and not any(
+        is_noun(term) or isinstance(term, Action | Party | Head) for term in terms
+    ):
+        raise UnreadError(*of_event, reason="It names no event.")
     if says(terms[0], Sense.WHERE):
         raise UnreadError(terms[0], reason="Say which place is meant.")
     for first, second in pairwise(terms):
@@ -208,4 +215,7 @@ def _share(whole: Plan, part: Plan) -> Plan | None:
     if not (whole.outputs == part.outputs == (count,) and set(whole.filters) < set(part.filters)):
         return None
     meeting = tuple(each for each in part.filters if each not in whole.filters)
+    # "What % of deals were all cash" may be of all events, or of the kind that can be.
+    if len(meeting) > 1 and any(isinstance(each, OfKind) for each in meeting):
+        return None
     return replace(whole, outputs=(count, Share(meeting)))

@@ -170,7 +170,9 @@ def _is_second_predicate(before: list[Term], clause: list[Term]) -> bool:
         return any(isinstance(term, Action) for term in before[-2:])
     if says(clause[0], Sense.THAT, Sense.WHO):
         ends_with_noun = isinstance(before[-1], Head | Party) and any(map(is_noun, before))
-        return ends_with_noun or had_verb or any(map(is_sum, before))
+        # "Companies with a seed round that raised $50m in total" did not raise it in that round.
+        is_total = any(says(term, Sense.TOTAL) for term in clause) and any(map(is_noun, before))
+        return ends_with_noun or had_verb or is_total or any(map(is_sum, before))
     asks_more = any(says(term, Sense.WHO, Sense.WHEN, Sense.HOW_MUCH) for term in clause)
     has_verb = any(isinstance(term, Action) for term in clause)
     return (

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import product
 
 from sqlchord.core.language.english import Sense
-from sqlchord.core.language.terms import Action, Noun, Party, Superlative, Term, When
+from sqlchord.core.language.terms import Action, Head, Noun, Party, Superlative, Term, When
 from sqlchord.core.packs.semantics import Event, Kind, Role, Verb
 from sqlchord.core.planner.events.kinds import Capacity, is_noun
 from sqlchord.core.planner.events.participants import Participant, describes_subject
@@ -49,6 +49,7 @@ class Roles:
         raise UnreadError(*terms, reason="It is not clear who plays which part.")
 
     def _options(self, participant: Participant) -> list[Role]:
+        term = participant.term
         if participant.is_excluded:
             return self._any
         capacities = self._terms.of(Capacity)
@@ -66,7 +67,10 @@ class Roles:
             role = role_of(participant.term, self._kind)
             is_contradicted = by_verb is not None and len(self._playing) > 1 and role not in by_verb
             return [] if is_contradicted else [role]
-        return self._by_noun(participant) if by_verb is None else by_verb
+        roles = self._by_noun(participant) if by_verb is None else by_verb
+        # A kind with its own word for its subjects is not about just any: startups are no banks.
+        is_generic = isinstance(term, Head) and not term.kind and self._kind and self._kind.heads
+        return [role for role in roles if not (is_generic and role == self._own)]
 
     def _named(self, name: str | None) -> list[Role]:
         return [self._event.roles[name]] if name else []
@@ -150,6 +154,8 @@ class Roles:
         """ "Acme's acquisitions" are made by Acme, but "the Acme acquisition" is of it."""
         terms, lead = self._terms, self._terms[participant.start - 1]
         nouns = terms.of(Noun)
+        if any(noun.by_party for noun in nouns):
+            return [self._own] if says(lead, Sense.IN) else self._any[1:]
         is_several = (
             any(noun.plural or not noun.words.isalpha() for noun in nouns)
             or terms.has(*_SUMMING)

@@ -137,7 +137,11 @@ def read_groupings(request: Request) -> None:
 
 def read_attributes(request: Request) -> None:
     terms = request.terms
-    request.attributes = [_attribute(request, topic) for topic in terms.take(Topic).values()]
+    for at, topic in terms.take(Topic).items():
+        # "Best performing sector" and "Acme industries revenue" ask for no further column.
+        if any(abs(ask.at - at) == 1 for ask in request.asks):
+            raise UnreadError(topic)
+        request.attributes.append(_attribute(request, topic))
     shown = {
         each.dimension for each in [*request.attributes, *request.groups, request.focus] if each
     }

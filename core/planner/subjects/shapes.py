@@ -57,7 +57,10 @@ def _listed(request: Request, run: Figure | None) -> Plan:
         raise UnreadError(reason=summaries.WHICH_PERIODS)
     if request.time_focus and not (is_picked or any(ask.direction for ask in asks)):
         raise UnreadError(reason="It asks for periods, but does not say which.")
-    if order and ((request.named == 1 and not run) or (run and request.by_time)):
+    is_rank_among_others = order and not order.limit and not any(ask.when for ask in asks)
+    if order and (
+        (request.named == 1 and (is_rank_among_others or not run)) or (run and request.by_time)
+    ):
         raise UnreadError(order.term, reason="It does not say over what period.")
     if request.groups and not (order and order.limit):
         raise UnreadError(reason="It does not say what to show for each group.")
@@ -114,6 +117,18 @@ def _require_groups(request: Request, summed: list[Ask], keys: list[Value]) -> N
     order = request.order
     if order and not (keys and (order.by is None or order.by in summed)):
         raise UnreadError(order.term, reason="It cannot sum up a ranking.")
+    # "Sectors that lost money" may be about their totals or about any one member.
+    if (
+        request.focus
+        and not request.counts
+        and (screens := [a.term for a in request.values if a not in summed])
+    ):
+        raise UnreadError(*screens, reason="Say 'total' or 'average'.")
+    # "Stocks at a 52-week high" does not ask what each one's high is.
+    if not (request.named or order) and (
+        extremes := [a.term for a in summed if a.measure.over_time and not a.limits]
+    ):
+        raise UnreadError(*extremes)
     if request.attributes and Identity() not in keys:
         raise UnreadError(reason="It mixes totals with single attributes.")
 
