@@ -39,11 +39,11 @@ def read_table(
     """
     lines = _read_lines(file)
     header_line, separator, header = _find_header(file, lines, required_columns)
-    reader = csv.reader(
-        lines[header_line:], delimiter=separator, skipinitialspace=True, strict=True
-    )
+    read_up_to = header_line
     while True:
-        line = header_line + reader.line_num + 1
+        line = read_up_to + 1
+        later = (lines[at] for at in range(read_up_to, len(lines)))
+        reader = csv.reader(later, delimiter=separator, skipinitialspace=True, strict=True)
         try:
             cells = next(reader)
         except StopIteration:
@@ -51,7 +51,10 @@ def read_table(
         except csv.Error as error:
             problem = f'{error}. Put a cell that has quotes within quotes, and write each as "".'
             on_bad_row(TableError(file, line, problem))
+            # An open quote takes in the lines after it, which may be sound rows.
+            read_up_to = line
             continue
+        read_up_to += reader.line_num
         if not "".join(cells).strip() or _names(cells) == header:
             continue
         if len(header) == 1 and len(cells) > 1:

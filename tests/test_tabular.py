@@ -79,3 +79,11 @@ def test_whatever_a_csv_writer_saves_is_read_back(tmp_path, separator):
         writer.writeheader()
         writer.writerows(rows)
     assert [row for _, row in read_table(tmp_path / "table.csv", ["question"])] == rows
+
+
+def test_an_unclosed_quote_costs_only_its_own_row(tmp_path):
+    file, faults = tmp_path / "open.csv", []
+    file.write_text('id,question\n1,first\n2,"second\n3,third\n4,fourth\n')
+    rows = read_table(file, ["question"], on_bad_row=faults.append)
+    assert [row["id"] for _, row in rows] == ["1", "3", "4"]
+    assert [fault.line for fault in faults] == [3]

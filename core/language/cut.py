@@ -87,7 +87,7 @@ def _items(measure: Measure, dataset: Dataset) -> Iterator[Row | None]:
 
 
 def _kind_row(event: Event, kind: Kind, dataset: Dataset) -> Row | None:
-    key = dataset.pack.schema.foreign_key(event.table, event.kind)
+    key = dataset.pack.schema.foreign_key(event.table, event.kind or "")
     return dataset.derived(read_catalog).labelled(key.target, kind.row) if key else None
 
 

@@ -43,6 +43,8 @@ class Segment:
     start: int
     end: int
     meanings: tuple[Term, ...]
+    # The known word that a misspelt one was taken for.
+    respelt: str = ""
 
     @property
     def term(self) -> Term:
@@ -140,7 +142,7 @@ class Sentence:
         )
         if not keys or any(phrases[key] != phrases[keys[0]] for key in keys):
             return None
-        return self.segment(at, at + 1, phrases[keys[0]])
+        return replace(self.segment(at, at + 1, phrases[keys[0]]), respelt=keys[0])
 
     def _phrases(
         self, look_up: Callable[[Sequence[Token]], list[Term] | None]

@@ -83,15 +83,21 @@ def read_yaml(file: Path, model: type[Model]) -> Model:
     except ValidationError as error:
         # A misspelt field is also a missing one, and the misspelling is the cause.
         first = min(error.errors(), key=lambda detail: detail["type"] != "extra_forbidden")
-        raise PackError(file, ".".join(map(str, first["loc"])), _explain(first)) from None
+        missing = [str(each["loc"][-1]) for each in error.errors() if each["type"] == "missing"]
+        place = ".".join(map(str, first["loc"]))
+        raise PackError(file, place, _explain(first, missing)) from None
 
 
-def _explain(detail: ErrorDetails) -> str:
+def _explain(detail: ErrorDetails, missing: list[str]) -> str:
     match detail["type"]:
         case "extra_forbidden":
-            return "there is no such field. Check its spelling and indentation, or remove it."
+            near = process.extractOne(str(detail["loc"][-1]), missing, score_cutoff=70)
+            remedy = f"Did you mean {near[0]}?" if near else "Check its spelling and indentation."
+            return f"there is no such field. {remedy}"
         case "missing":
-            return "this field is required. Add it."
+            return (
+                f"this field is required. Add {' and '.join(missing)}, as docs/packs.md describes."
+            )
         case "value_error":
             return detail["msg"].removeprefix("Value error, ") + "."
     return f"{detail['msg']}. Change the value."

@@ -263,8 +263,8 @@ class Event(Concept):
     date: EventDate
     size: EventSize | None = None
     # The foreign key to the reference table of kinds.
-    kind: str
-    kinds: dict[str, Kind]
+    kind: str | None = None
+    kinds: dict[str, Kind] = {}
     # The first is the event's own subject, whose dimensions are also the event's.
     roles: dict[str, Role] = Field(min_length=1)
     dimensions: dict[str, Dimension] = {}
@@ -272,6 +272,15 @@ class Event(Concept):
     # Words that add nothing, and words for ranking by the number of events.
     fillers: list[str] = []
     most: list[str] = []
+
+    # Every event that happened is held, so a subject with none has had none.
+    complete: bool = False
+
+    @model_validator(mode="after")
+    def _has_kind_column(self) -> Self:
+        if self.kinds and self.kind is None:
+            raise ValueError("`kinds` need `kind`, the column that refers to their table; add it")
+        return self
 
     @property
     def own_role(self) -> Role:

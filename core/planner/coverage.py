@@ -21,6 +21,7 @@ from sqlchord.core.planner.plan import (
     Figure,
     Fiscal,
     Identity,
+    Moment,
     Named,
     OfKind,
     Plan,
@@ -79,6 +80,18 @@ def cut_short(binding: Binding, today: date, dataset: Dataset) -> Iterator[str]:
         later = Plan(plan.table, (own,), (*kinds, During((Period(since, None, None),))))
         if not binding.has_rows(later, dataset):
             yield f"No such event is held from {since} on, so the period may be incomplete."
+
+
+def stale(binding: Binding, today: date, dataset: Dataset) -> Iterator[str]:
+    """A warning where a figure for today, or up to today, is much older."""
+    for figure in dict.fromkeys(parts_of(binding.plan, Figure)):
+        if isinstance(figure.timing, Moment) and figure.timing.latest == today:
+            (series,) = series_of(
+                figure.measure, dataset.pack.semantics.subjects[binding.plan.table]
+            )
+            recent = Figure(figure.measure, Moment(today - _SLACK[series.every], today), "original")
+            if not binding.has_rows(Plan(binding.plan.table, (recent,)), dataset):
+                yield f"No {figure.measure.title} is held near {today}: see the date shown."
 
 
 def _opening(figure: Figure) -> Figure | None:

@@ -66,12 +66,13 @@ def causes(plan: Plan, pack: Pack, labels: Sequence[str]) -> Checks:
             yield from _figure_causes(part, pack, labels)
 
 
-def must_have_rows(plan: Plan) -> bool:
+def must_have_rows(plan: Plan, pack: Pack) -> bool:
     """A screen may rightly find nothing. A figure, or one entity's data, that is missing is not."""
     if next(parts_of(plan, Figure), None):
         return all(each.value == Aggregate("count") for each in parts_of(plan, Compare))
     is_look_up = all(isinstance(each, Named | OfKind | Sized) for each in plan.filters)
-    return is_look_up and len(_named(plan)) == 1
+    event = pack.semantics.events.get(plan.table)
+    return is_look_up and len(_named(plan)) == 1 and not (event and event.complete)
 
 
 def _named(plan: Plan) -> list[Named]:
@@ -136,14 +137,14 @@ def _figure_causes(plan: Plan, pack: Pack, labels: Sequence[str]) -> Checks:
 def _event_causes(plan: Plan, pack: Pack, labels: Sequence[str], is_main: bool) -> Checks:
     event = pack.semantics.events[plan.table]
     kinds = [each for each in plan.filters if isinstance(each, OfKind)]
-    events = plural(kinds[0].kind.title if kinds else event.title)
+    events = plural(kinds[0].kind.title if kinds else event.words[0])
 
     def holding(*filters: Filter) -> Plan:
         # With the named parties' roles filled, by anyone: their data may end sooner.
         roles = dict.fromkeys([event.own_role, *(each.role for each in _named(plan))])
         return Plan(plan.table, tuple(map(Identity, roles)), (*kinds, *filters))
 
-    for named in _named(plan):
+    for named in [] if event.complete else _named(plan):
         part = (
             f"as {named.role.title}"
             if named.role and named.role != event.own_role
@@ -153,7 +154,11 @@ def _event_causes(plan: Plan, pack: Pack, labels: Sequence[str], is_main: bool) 
             holding(named),
             f"The warehouse holds no {events} with {_whose([named], labels)} {part}.",
         )
-    for among in (each for each in plan.filters if isinstance(each, Among) and not each.negated):
+    for among in (
+        each
+        for each in plan.filters
+        if isinstance(each, Among) and not (each.negated or event.complete)
+    ):
         rows = " or ".join(dict.fromkeys(row.label for row in among.rows))
         which = f"whose {among.attribute.dimension.title} is {rows}"
         yield (

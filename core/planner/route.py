@@ -14,7 +14,7 @@ from sqlchord.core.language.terms import Denied, Unknown
 from sqlchord.core.language.tokens import tokenize
 from sqlchord.core.planner.binding import Binding, bind
 from sqlchord.core.planner.compiler.query import compile_plan, compile_sample
-from sqlchord.core.planner.coverage import cut_short, left_out, uncovered
+from sqlchord.core.planner.coverage import cut_short, left_out, stale, uncovered
 from sqlchord.core.planner.evidence import causes, must_have_rows
 from sqlchord.core.planner.plan import Identity
 from sqlchord.core.planner.reading import read_plans
@@ -24,11 +24,17 @@ from sqlchord.core.planner.wording import Wording
 from sqlchord.core.verdicts import NO_WRITING, as_seen, not_held
 
 MAX_WORDS = 120
+_NO_SEMANTICS = (
+    "The planner needs the pack's semantics.yaml, and this one has no subjects. "
+    "Write them, or set SQLCHORD_MODEL."
+)
 _UNDEFINED = "The warehouse lacks a value that this needs, or holds one for which it is undefined."
 
 
 def plan_question(linked: Linked, dataset: Dataset) -> Generation:
     question, mentions = linked.question, linked.lookup.spans.mentions
+    if not dataset.pack.semantics.subjects:
+        return _ending(Status.NEEDS_MODEL, _NO_SEMANTICS)
     if len(tokenize(question.text)) > MAX_WORDS:
         return _ending(
             Status.NEEDS_MODEL, _declining([], f"It has over {MAX_WORDS} words and signs.")
@@ -47,7 +53,7 @@ def plan_question(linked: Linked, dataset: Dataset) -> Generation:
         binding = bind(plans, links, dataset)
         if isinstance(binding, Verdict):
             return Generation(route="planner", verdict=binding)
-        return _generation(binding, question.as_of, dataset)
+        return _generation(binding, question.as_of, segments, dataset)
     except UnknownLabelError as error:
         return _ending(Status.UNANSWERABLE, str(error))
     except UnreadError as error:
@@ -85,7 +91,9 @@ def _declining(unread: Sequence[str], reason: str) -> str:
     return " ".join(filter(None, [cause, reason, remedy]))
 
 
-def _generation(binding: Binding, today: date, dataset: Dataset) -> Generation:
+def _generation(
+    binding: Binding, today: date, segments: Sequence[Segment], dataset: Dataset
+) -> Generation:
     plan, render = binding.plan, dataset.warehouse.render
     if gap := next(uncovered(binding, dataset), None):
         return _ending(Status.UNANSWERABLE, gap)
@@ -94,8 +102,12 @@ def _generation(binding: Binding, today: date, dataset: Dataset) -> Generation:
         *Wording(dataset.pack, binding.labels).readings(plan),
     ]
     readings += [
-        Reading(kind="coverage", meaning=gap) for gap in cut_short(binding, today, dataset)
+        Reading(kind="spelling", words=s.term.words, meaning=s.respelt)
+        for s in segments
+        if s.respelt
     ]
+    gaps = [*cut_short(binding, today, dataset), *stale(binding, today, dataset)]
+    readings += [Reading(kind="coverage", meaning=gap) for gap in gaps]
     if missing := " or ".join(left_out(binding, dataset)):
         if Identity() not in plan.outputs:
             message = f"The warehouse lacks the figure for {missing}, so a total would mislead."
@@ -118,7 +130,7 @@ def _generation(binding: Binding, today: date, dataset: Dataset) -> Generation:
             )
             for check, cause in causes(plan, dataset.pack, binding.labels)
         ],
-        empty_cause=_UNDEFINED if must_have_rows(plan) else None,
+        empty_cause=_UNDEFINED if must_have_rows(plan, dataset.pack) else None,
     )
 
 

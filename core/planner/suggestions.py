@@ -12,7 +12,7 @@ from sqlchord.core.guard.run import run_guarded
 from sqlchord.core.language.cut import read_segments
 from sqlchord.core.language.mentions import find_mentions
 from sqlchord.core.language.segments import Segment, Sentence
-from sqlchord.core.language.terms import Head, Measured, Noun, Number, Rows, Term, When, Word
+from sqlchord.core.language.terms import Head, Measured, Noun, Rows, Term, When, Word
 from sqlchord.core.language.tokens import plural
 from sqlchord.core.packs.semantics import Semantics
 from sqlchord.core.planner.binding import Binding, bind
@@ -59,9 +59,7 @@ def _from_parts(
     """Plain questions about the same entity, measure, rows and period."""
     when = next((term.words for term in terms if isinstance(term, When)), "")
     rows = next((term.words for term in terms if isinstance(term, Rows)), "")
-    top = next(
-        (term.words for term in terms if isinstance(term, Number) and term.amount.count), "10"
-    )
+
     name = next((link.mention for link in links if not link.namesakes), "")
     asked = [term.words for term in terms if isinstance(term, Measured)]
     named = [plural(term.kind.words[0]) for term in terms if isinstance(term, Noun) and term.kind]
@@ -70,14 +68,13 @@ def _from_parts(
             yield f"{name} {events} {when}" if name else f"how many {rows} {events} {when}"
     for subject in semantics.subjects.values():
         heads = (term.words for term in terms if isinstance(term, Head) and term.plural)
-        members = next(heads, plural(subject.words[0]))
+        is_noun = any(
+            isinstance(term, Rows) and term.plural and term.words == rows for term in terms
+        )
+        members = rows if is_noun else f"{rows} {next(heads, plural(subject.words[0]))}"
         usual = [subject.size, *list(subject.measures)[:2]]
         for measure in [*asked, *(subject.measures[each].title for each in usual if each)]:
-            yield (
-                f"{name} {measure} {when}"
-                if name
-                else f"top {top} {rows} {members} by {measure} {when}"
-            )
+            yield (f"{name} {measure} {when}" if name else f"top 10 {members} by {measure} {when}")
 
 
 def _answers(question: Question, dataset: Dataset) -> bool:

@@ -100,7 +100,8 @@ class Wording:
             elif unit == "percent" or scale:
                 yield "unit", scale or "percent"
         for size in parts_of(plan, Size):
-            yield "unit", self._money(size.money)
+            if self._pack.semantics.currencies:
+                yield "unit", self._money(size.money)
 
     def _money(self, money: Money) -> str:
         currencies = self._pack.semantics.currencies
@@ -140,7 +141,8 @@ class Wording:
                     ", ".join(map(self._filter, plan.filters)),
                 )
                 events = f"{'no' if negated else 'some'} {plan.table}"
-                return f"{self._value(Identity(role))} is the {part} in {events} where {where}"
+                events += f" where {where}" if where else ""
+                return f"{self._value(Identity(role))} is the {part} in {events}"
         return "the size is " + ("disclosed" if said.known else "not disclosed")
 
     def _value(self, value: Value | None) -> str:

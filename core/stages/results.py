@@ -46,7 +46,10 @@ def summarize(result: Rows) -> str:
     if holds_no_value(rows):
         return "Nothing matched."
     if len(rows) == 1 and not result.truncated:
-        pairs = list(zip(columns, rows[0], strict=True))[:_SUMMARY_COLUMNS]
+        pairs = list(zip(columns, rows[0], strict=True))
+        if len(pairs) > _SUMMARY_COLUMNS:
+            # Names come first, and the figure that was asked for last.
+            pairs = [*pairs[:2], pairs[-1]]
         said = "; ".join(f"{_words(name)}: {_shown(name, cell)}" for name, cell in pairs)
         return f"{said[:1].upper()}{said[1:]}".removesuffix(".") + "."
     count = f"The first {_count(len(rows))}" if result.truncated else _count(len(rows))

@@ -25,6 +25,7 @@ from sqlchord.cli.options import (
     TraceOption,
     budget_of,
     check_detach,
+    check_out,
 )
 from sqlchord.cli.printing import tell, warn
 from sqlchord.cli.progress import summed_up
@@ -58,10 +59,9 @@ def batch(
     from sqlchord.client import Client
 
     with _rereadable(file) as source:
-        if out and out.is_dir():
-            raise InputError(f"--out {out} is a folder. Name a file in it.")
         if out and out.exists() and out.samefile(source):
             raise InputError(f"--out would overwrite the questions in {file}. Name another file.")
+        check_out(out)
         if not (contents := digest_of_questions(source)):
             raise InputError(f"{file} holds no question. Check the path.")
         budget = budget_of(budget_tokens, budget_cost)

@@ -41,6 +41,7 @@ def init(
     folder = shlex.quote(str(file.parent.absolute()))
     command = f'sqlchord sql "SELECT ..." --dataset {folder} --database URL'
     tell(f"remove what nobody should query, describe the rest, then try {command}", "Next", "green")
+    tell("Questions need a model, or the references.yaml and semantics.yaml of docs/packs.md.")
 
 
 def _write_new(file: Path, text: str) -> None:

@@ -73,3 +73,16 @@ def check_detach(detach: bool, settings: "Settings") -> None:
             "--detach needs a fleet: an embedded worker stops with this command. "
             "Set SQLCHORD_BROKER_URL, or leave --detach out."
         )
+
+
+def check_out(out: Path | None) -> None:
+    """Only answers may be overwritten, even if the last of them was cut short."""
+    if out and out.is_dir():
+        raise InputError(f"--out {out} is a folder. Name a file in it.")
+    if out and out.is_file():
+        opening = b'{"id":'
+        with out.open("rb") as answers:
+            if not opening.startswith(answers.read(len(opening))):
+                raise InputError(
+                    f"--out {out} holds something other than answers. Name another file."
+                )

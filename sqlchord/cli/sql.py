@@ -106,12 +106,15 @@ def _run(
     statements: Iterable["Statement"], settings: "Settings", role: str | None, as_json: bool
 ) -> Iterator[str]:
     from sqlchord.core.audit.store import AuditStore
-    from sqlchord.core.datasets import dataset_name, open_dataset
+    from sqlchord.core.datasets import dataset_name, demo_reading, open_dataset
     from sqlchord.core.guard.statements import run_statement
 
     dataset, name = open_dataset(settings, role=role), dataset_name(settings)
     with closing(AuditStore(settings)) as store:
         for statement in statements:
             answer = run_statement(statement, dataset, name, store)
+            answer = answer.model_copy(
+                update={"readings": [*answer.readings, *demo_reading(settings)]}
+            )
             (print_json if as_json else print_answer)(answer)
             yield answer.status

@@ -20,6 +20,7 @@ from sqlchord.cli.options import (
     TraceOption,
     budget_of,
     check_detach,
+    check_out,
 )
 from sqlchord.cli.printing import console, plain, print_answer, print_json, tell, warn
 from sqlchord.cli.progress import summed_up, with_progress, write_answers
@@ -65,6 +66,7 @@ def watch(
     from sqlchord.cli.answer_file import opened
     from sqlchord.client import Client
 
+    check_out(out)
     with Client(settings=settings, on_warning=warn) as client:
         batch, started = client.progress(batch_id), time.monotonic()
         header = client.runtime.batches.header(batch_id)

@@ -67,6 +67,8 @@ def _is_number(value: Cell) -> bool:
 def _cells(name: str, values: list[Cell]) -> list[Text]:
     fractions = (f"{v:.{MOST_DECIMALS}f}".partition(".")[2] for v in values if isinstance(v, float))
     decimals = max((len(fraction.rstrip("0")) for fraction in fractions), default=0)
+    if any(isinstance(value, float) and abs(value) >= 1000 for value in values):
+        decimals = min(decimals, 2)
     # Nobody writes a year or a key with separators.
     is_label = name.lower().rpartition("_")[2] in {"id", "key", "code", "year"}
     return [_cell(value, decimals, is_label) for value in values]

@@ -5,7 +5,7 @@ import pytest
 from sqlchord.core.errors import PackError
 from sqlchord.core.packs.pack import load_pack
 from tests.planner.asking import ask, assert_holds
-from tests.planner.freight import write_pack
+from tests.planner.freight import open_freight, write_pack, write_warehouse
 
 
 @pytest.mark.parametrize(
@@ -17,6 +17,7 @@ from tests.planner.freight import write_pack
         ("average fleet size of Singapore carriers", [(33.2,)]),
         ("total value of damage claims in 2025", [(5500.0,)]),
         ("number of claims by quarter in 2025", [(1, 1), (2, 1), (3, 2), (4, 1)]),
+        ("claims on 2025-12-31", [("Kestrel Marine", "2025-12-31")]),
         ("Northwind's latest damage claim", [("2025-09-12", 1500.0)]),
         ("carriers with damage claims but no delay claims", [("Kestrel Marine",)]),
     ],
@@ -73,6 +74,17 @@ def test_a_fault_is_named_with_its_file_and_place(tmp_path, file, old, new, said
     path.write_text(path.read_text().replace(old, new, 1))
     with pytest.raises(PackError, match=f"{file}, .*{said}"):
         load_pack(path.parent)
+
+
+def test_an_event_needs_no_kinds(tmp_path):
+    semantics = write_pack(tmp_path / "pack") / "semantics.yaml"
+    semantics.write_text(semantics.read_text().partition("    kind: ")[0])
+    write_warehouse(tmp_path / "freight.sqlite")
+    assert ask(open_freight(tmp_path), "how many claims in 2025").rows == [[5]]
+
+
+def test_with_complete_events_none_is_zero(freight):
+    assert ask(freight, "how many claims did Anchor Inc file").rows == [[0]]
 
 
 def test_any_edit_makes_a_new_version(tmp_path):

@@ -86,6 +86,11 @@ def test_a_period_that_runs_past_the_data_is_flagged(transactions):
     assert "coverage" not in kinds(date(2026, 6, 1))
 
 
+def test_an_old_figure_for_today_and_a_mended_word_are_flagged(financials):
+    answer = ask(financials, "tessaly perfomance ytd", as_of=date(2026, 12, 1))
+    assert {"coverage", "spelling"} <= {reading.kind for reading in answer.readings}
+
+
 def test_a_stale_price_is_not_given_for_a_later_day(financials):
     answer = ask(financials, "tessaly close yesterday", as_of=date(2026, 12, 1))
     assert answer.status == "unanswerable"

@@ -159,3 +159,12 @@ def test_refresh_finds_a_name_that_was_added_for_every_role(shop, cli, tmp_path)
         database.execute("INSERT INTO fruit VALUES (44, 'Zorblat', 7)")
     assert cli("refresh").exit_code == 0
     assert linked() == linked("--role", "clerk") == [44]
+
+
+def test_batch_overwrites_nothing_but_answers(cli, tmp_path):
+    questions, precious = tmp_path / "questions.txt", tmp_path / "precious.csv"
+    questions.write_text("anything")
+    precious.write_text("name,amount\n")
+    ran = cli("batch", questions, "--out", precious)
+    assert (ran.exit_code, precious.read_text()) == (2, "name,amount\n")
+    assert "other than answers" in ran.stderr

@@ -34,7 +34,14 @@ def any_of(conditions: Sequence[exp.Expr]) -> exp.Expr:
 
 
 def dates_within(value: exp.Expr, periods: Sequence[Period]) -> exp.Expr:
-    return any_of([between(value, period.start, period.end, day) for period in periods])
+    return any_of([days_between(value, period.start, period.end) for period in periods])
+
+
+def days_between(value: exp.Expr, first: date | None, last: date | None) -> exp.Expr:
+    """Up to the start of the day after `last`, so that a time on that day is included."""
+    edges: list[exp.Expr] = [exp.GTE(this=value.copy(), expression=day(first))] if first else []
+    edges += [exp.LT(this=value.copy(), expression=day(last + DAY))] if last else []
+    return exp.and_(*edges, copy=False)
 
 
 def years_within(year: exp.Expr, periods: Sequence[Period]) -> exp.Expr:

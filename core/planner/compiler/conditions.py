@@ -132,7 +132,7 @@ class Conditions:
             )
         assert event is not None
         match local:
-            case OfKind(kind):
+            case OfKind(kind) if event.kind:
                 key = self._values.pack.schema.foreign_key(event.table, event.kind)
                 return column(root, event.kind).eq(
                     self._statement.labelled(key.target if key else "", kind.row)

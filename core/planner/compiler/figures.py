@@ -16,7 +16,7 @@ from sqlchord.core.planner.compiler.scope import Scope, aliased, column
 from sqlchord.core.planner.plan import Change, Days, Figure, Fiscal, Moment, Timing
 
 Titled = tuple[str, exp.Expr]
-_SCALES = {10**3: "_thousands", 10**6: "_millions", 10**9: "_billions"}
+SCALES = {10**3: "_thousands", 10**6: "_millions", 10**9: "_billions"}
 
 
 class Figures:
@@ -43,7 +43,7 @@ class Figures:
         return (
             measure.name
             + currency
-            + ("_pct" if measure.unit == "percent" else _SCALES.get(measure.scale, ""))
+            + ("_pct" if measure.unit == "percent" else SCALES.get(measure.scale, ""))
         )
 
     def context(self, value: Figure | Change) -> list[Titled]:
@@ -278,7 +278,7 @@ class Figures:
         newest = exp.select(exp.Max(this=any_date.copy())).from_(aliased(table, every), copy=False)
         if isinstance(timing, Moment):
             if timing.earliest or timing.latest:
-                within = calendar.between(any_date, timing.earliest, timing.latest, calendar.day)
+                within = calendar.days_between(any_date, timing.earliest, timing.latest)
                 newest = newest.where(within, copy=False)
             return [date.eq(newest.subquery(copy=False))]
         if timing.periods:

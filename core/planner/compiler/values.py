@@ -9,7 +9,7 @@ from sqlchord.core.language.tokens import plural
 from sqlchord.core.packs.paths import Path, path_to, step_along
 from sqlchord.core.packs.semantics import Event, Role
 from sqlchord.core.planner.compiler import calendar
-from sqlchord.core.planner.compiler.figures import Figures, Titled
+from sqlchord.core.planner.compiler.figures import SCALES, Figures, Titled
 from sqlchord.core.planner.compiler.money import converted, currency_suffix
 from sqlchord.core.planner.compiler.scope import Scope, column
 from sqlchord.core.planner.plan import (
@@ -147,8 +147,12 @@ class Values:
 
     def event_date(self) -> exp.Expr:
         assert self.event is not None
-        if self.event.date.column:
-            return column(self.scope.root, self.event.date.column)
+        if name := self.event.date.column:
+            has_time = (
+                "TIME" in self.pack.schema.tables[self.event.table].columns[name].type.upper()
+            )
+            moment = column(self.scope.root, name)
+            return exp.cast(moment, "DATE") if has_time else moment
         year, month, day = self.date_parts()
         return exp.DateFromParts(year=year, month=month, day=day)
 
@@ -183,7 +187,11 @@ class Values:
     def _size_columns(self, size: Size, optional: bool) -> Columns:
         assert self.event and self.event.size
         cell = self._size(size, optional)
-        columns = Columns([("size" + currency_suffix(size.money, self.scope), cell)], cell)
+        suffix = currency_suffix(size.money, self.scope) + SCALES.get(self.event.size.scale, "")
+        columns = Columns(
+            [(f"size{suffix}", cell)],
+            cell,
+        )
         if size.money == "original" and self.event.size.currency:
             link = f"{self.event.table}.{self.event.size.currency}"
             step = step_along(link, self.event.table, self.pack.schema)

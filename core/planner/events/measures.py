@@ -13,7 +13,7 @@ from sqlchord.core.planner.qualifiers import threshold
 from sqlchord.core.planner.unread import UnreadError, says
 
 _ENDS_A_NOUN_PHRASE = (Sense.BREAK, Sense.COMMA, Sense.IN, Sense.BY)
-_GIVE_A_UNIT = "Give the bound its unit, as in $5m."
+_GIVE_A_UNIT = "Give the bound a sign or a magnitude, as in $150 or 5m."
 
 
 def read_measures(inquiry: Inquiry) -> None:
