@@ -48,7 +48,7 @@ _PLAIN_NODES = frozenset(
     JSONPathWildcard Kwarg Like LimitOptions Literal LT LTE Mod Mul National Neg NEQ Not Null
     NullSafeEQ NullSafeNEQ Offset Order Ordered Overlaps Paren PropertyEQ Qualify RawString
     RespectNulls Rollup SimilarTo Slice Sub TableAlias Tuple Var Where Window WindowSpec WithinGroup
-    """.split()  # noqa: SIM905
+    """.split()
 )
 # A name or a keyword anywhere else would be written out bare, and could then be read as a column.
 _NAME_HOLDERS = exp.Column | exp.Table | exp.TableAlias | exp.Join | exp.Window
