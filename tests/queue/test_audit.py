@@ -11,6 +11,9 @@ import sqlalchemy as sa
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
+# Each module adds its tables to the metadata.
+import sqlchord.core.audit.replies
+import sqlchord.core.spending.tables  # noqa: F401
 from sqlchord import Answer, Client, SqlchordError
 from sqlchord.configs.settings import Settings
 from sqlchord.core.answers import Question
