@@ -100,13 +100,13 @@ def test_batch_works_in_a_pipe(shop, cli):
 def test_batch_overwrites_nothing_when_it_cannot_start(shop, cli, tmp_path):
     questions, earlier = tmp_path / "q.txt", tmp_path / "a.jsonl"
     questions.write_text(CHEAPEST)
-    earlier.write_text("kept")
+    earlier.write_text('{"id": "kept"}')
     assert cli("batch", questions, "--out", questions).exit_code == 2
     assert "is a folder" in cli("batch", questions, "--out", tmp_path).stderr
     assert cli("batch", questions, "--out", earlier, "--role", "boss").exit_code == 2
     (shop / "bank.yaml").write_text("exampels: []")
     assert "bank.yaml" in cli("batch", questions, "--out", earlier).stderr
-    assert (questions.read_text(), earlier.read_text()) == (CHEAPEST, "kept")
+    assert (questions.read_text(), earlier.read_text()) == (CHEAPEST, '{"id": "kept"}')
 
 
 def test_show_with_a_role_finds_only_that_roles_questions(shop, cli):

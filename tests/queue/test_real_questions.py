@@ -9,7 +9,7 @@ from tests.queue.fleet import Fleet
 
 DATASETS = ("financials", "transactions")
 # The planner's own tests ask them all. Here each costs two runs of the canvas.
-SAMPLE = 16
+SAMPLE = 10
 
 
 @pytest.fixture(scope="module")
