@@ -7,8 +7,9 @@ BIN := $(CURDIR)/.venv/bin
 demo: .venv/installed
 	$(BIN)/sqlchord demo
 
+# Many tests wait on servers, so three processes keep two cores busy.
 test: .venv/installed-dev
-	$(BIN)/pytest
+	$(BIN)/pytest -n 3 --dist loadfile
 
 # mypy and import-linter cannot follow the mapping of folders in pyproject.toml, so they read
 # an installed copy. That also checks what ships.

@@ -3,10 +3,10 @@
 import os
 import subprocess
 import sys
-from functools import cache
 from pathlib import Path
 
 import pytest
+from filelock import FileLock
 from typer.testing import CliRunner
 
 from sqlchord.configs.settings import Settings
@@ -38,9 +38,17 @@ def home(_no_outside_settings, tmp_path_factory, monkeypatch):
 
 
 @pytest.fixture(scope="session")
-def demo_home(tmp_path_factory):
+def run_folder(tmp_path_factory):
+    """One folder for all the processes of a test run."""
+    own = tmp_path_factory.getbasetemp()
+    return own.parent if "PYTEST_XDIST_WORKER" in os.environ else own
+
+
+@pytest.fixture(scope="session")
+def demo_home(run_folder):
     """A home that tests share, so that the demo warehouses and their indexes are built once."""
-    return tmp_path_factory.mktemp("demo")
+    (run_folder / "demo").mkdir(exist_ok=True)
+    return run_folder / "demo"
 
 
 @pytest.fixture
@@ -72,14 +80,14 @@ def shared_dir():
 
 
 @pytest.fixture(scope="session")
-def real_database(shared_dir, tmp_path_factory):
+def real_database(shared_dir, run_folder):
     """`real_database(name)` is the path of that real warehouse as a SQLite file."""
 
-    @cache
     def load(name):
-        path = tmp_path_factory.mktemp("real") / f"{name}.sqlite"
-        loader = shared_dir / "tools" / "load_warehouse.py"
-        subprocess.run([sys.executable, loader, name, path], check=True)
+        path, loader = run_folder / f"{name}.sqlite", shared_dir / "tools" / "load_warehouse.py"
+        with FileLock(path.with_suffix(".lock")):
+            if not path.exists():
+                subprocess.run([sys.executable, loader, name, path], check=True)
         return path
 
     return load

@@ -15,15 +15,16 @@ from tests.planner.asking import link
 
 
 @pytest.fixture(scope="module", params=["financials", "transactions"])
-def real(request, real_database, tmp_path_factory):
+def real(request, real_database, demo_home):
     database = real_database(request.param)
     warehouse = Warehouse(f"sqlite:///{database}")
-    return Dataset(load_pack(request.param), warehouse, tmp_path_factory.mktemp("real")), database
+    return Dataset(load_pack(request.param), warehouse, demo_home), database
 
 
 def answer(dataset, record):
     linked = link(dataset, record["question"], as_of=record["as_of"])
     execution = execute(linked.question, generate(linked, dataset, None), dataset)
+    assert all(claim.result == "proved" for claim in execution.claims), record["question"]
     return {
         "ref": record["id"],
         "status": execution.verdict.status if execution.verdict else "answered",

@@ -10,8 +10,6 @@ from benchmarks.proof import (
     mutant_outcomes,
     open_real,
     outcome,
-    planned_cases,
-    warehouse_records,
 )
 
 
@@ -28,15 +26,6 @@ def test_no_gold_query_is_disproved_and_nearly_all_are_proved(gold):
 
     assert {name: why for name, (result, why) in outcomes.items() if result == "disproved"} == {}
     assert sum(result == "proved" for result, _ in outcomes.values()) >= 0.95 * len(cases)
-
-
-def test_the_planners_sql_is_never_disproved_and_mostly_proved(gold, shared_dir):
-    _, dataset = gold
-    cases = planned_cases(warehouse_records(shared_dir, dataset.pack.name)[::6], dataset)
-    outcomes = {case.id: outcome(case.query, case.grounding, dataset) for case in cases}
-
-    assert {name: why for name, (result, why) in outcomes.items() if result == "disproved"} == {}
-    assert sum(result == "proved" for result, _ in outcomes.values()) > 0.8 * len(cases) > 0
 
 
 @pytest.mark.parametrize("dialect", ["duckdb", "postgres", "snowflake"])

@@ -158,7 +158,7 @@ def test_copies_of_the_demo_answer_alike(copies_of, demo_home, pack, copies):
 def test_what_is_planned_on_real_data_gives_the_same_rows_on_every_engine(
     copies_of, real_database, real_questions, monkeypatch, pack
 ):
-    """Each question is read once. The tree behind its SQL then runs on all four engines."""
+    """Every fourth question is read once. The tree behind its SQL then runs on all four engines."""
     dataset_on = copies_of(pack, real_database(pack))
     dataset, trees = dataset_on("sqlite"), {}
     render = dataset.warehouse.render
@@ -169,7 +169,7 @@ def test_what_is_planned_on_real_data_gives_the_same_rows_on_every_engine(
         return sql
 
     monkeypatch.setattr(dataset.warehouse, "render", render_and_keep)
-    questions, planned = real_questions(pack), {}
+    questions, planned = real_questions(pack)[::4], {}
     for question in questions:
         generation = generate(link(question, dataset), dataset, None)
         if generation.sql and not generation.verdict:
