@@ -6,6 +6,7 @@ import time
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from datetime import UTC, datetime
+from traceback import walk_tb
 from typing import Any
 
 from celery.backends import redis as celery_redis
@@ -92,3 +93,13 @@ def reaching_redis() -> Iterator[None]:
             f"Redis cannot be used: {str(error).rstrip('.')}. "
             "Check that it is up, and check SQLCHORD_BROKER_URL."
         ) from error
+
+
+def is_broker_error(error: BaseException) -> bool:
+    """Whether `error` comes of a lost connection to Redis.
+
+    Kombu raises AttributeError when a thread sends on a channel that another has just closed.
+    """
+    modules = [frame.f_globals.get("__name__", "") for frame, _ in walk_tb(error.__traceback__)]
+    is_in_kombu = bool(modules) and modules[-1].startswith("kombu.")
+    return isinstance(error, BROKER_ERRORS) or (isinstance(error, AttributeError) and is_in_kombu)

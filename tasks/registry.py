@@ -14,7 +14,7 @@ from celery.utils.log import get_logger
 from sqlchord.broker.app import App
 from sqlchord.broker.leases import SlotTaken
 from sqlchord.broker.queues import task_name
-from sqlchord.broker.redis_backend import BROKER_ERRORS
+from sqlchord.broker.redis_backend import is_broker_error
 from sqlchord.core.audit.records import Job, now
 from sqlchord.core.errors import BusyError, SqlchordError, UnavailableError
 from sqlchord.tasks.runtime import Runtime
@@ -74,9 +74,9 @@ class QuestionTask(Task):  # type: ignore[misc]
         raise Ignore
 
     def on_failure(self, error: Exception, _: str, arguments: list[Any], *__: object) -> None:
-        # Celery could not count a chord's member. That is no fault of the question, which stays
-        # open for the reaper.
-        if isinstance(error, BROKER_ERRORS):
+        # Celery could not count a chord's member, or send the next task. That is no fault of the
+        # question, which stays open for the reaper.
+        if is_broker_error(error):
             return
         if work := self._work(arguments[0]):
             with suppress(UnavailableError):

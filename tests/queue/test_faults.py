@@ -8,8 +8,10 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 
 import pytest
+from kombu import Connection
 
 from sqlchord import Client, PendingError, Request
+from sqlchord.broker.redis_backend import is_broker_error
 from sqlchord.tasks.canvas import Canvas
 from tests.queue.fleet import SECOND_HALF, eventually
 from tests.queue.shop import CHEAPEST, FOR_THE_MODEL
@@ -100,11 +102,13 @@ def test_questions_outlive_a_restart_of_redis(fleet, north, keeps_data):
     with fleet.paused(SECOND_HALF):
         batch = north.submit_batch([CHEAPEST] * 6)
         eventually(lambda: north.runtime.results.queue_depths()["schema"] >= 2)
+        # The workers that are not paused may fill the queues again at once, so those tell nothing.
+        fleet.redis.client.set("witness", 1)
         fleet.redis.stop(keep_data=keeps_data)
         fleet.redis.start()
-        assert bool(fleet.redis.client.keys("schema*")) == keeps_data
+        assert bool(fleet.redis.client.exists("witness")) == keeps_data
     answers = list(north.watch(batch.id, trace=True))
-    assert [answer.rows for answer in answers] == [PLUM] * 6
+    assert [answer.rows or answer.message for answer in answers] == [PLUM] * 6
     assert {len(answer.trace["steps"]) for answer in answers} == {7}
 
 
@@ -192,3 +196,15 @@ def test_an_embedded_batch_resumes_after_its_process_died(shop, model, cli, comm
     before = killed_midway(command, command[-1], model)
     check_resumed(cli, command, command[-1], before)
     assert model.asked.count("SqlReply") > 3
+
+
+def test_sending_on_a_channel_that_a_restart_closed_is_no_fault_of_the_question(fleet):
+    with Connection(fleet.redis.url) as connection:
+        channel = connection.channel()
+        channel.close()
+        with pytest.raises(AttributeError) as closed:
+            channel.basic_publish(channel.prepare_message("late"), "", "nowhere")
+    with pytest.raises(AttributeError) as ours:
+        fleet.no_such_thing()
+    assert is_broker_error(closed.value)
+    assert not is_broker_error(ours.value)
