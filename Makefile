@@ -2,14 +2,17 @@
 PYTHON ?= python3
 BIN := $(CURDIR)/.venv/bin
 
-.PHONY: demo test lint format check-package clean
+.PHONY: demo test test-slow lint format check-package clean
 
 demo: .venv/installed
 	$(BIN)/sqlchord demo
 
 # Many tests wait on servers, so three processes keep two cores busy.
 test: .venv/installed-dev
-	$(BIN)/pytest -n 3 --dist loadfile
+	$(BIN)/pytest -n 3 --dist loadfile -m 'not slow'
+
+test-slow: .venv/installed-dev
+	$(BIN)/pytest -n 2 -m slow
 
 # mypy and import-linter cannot follow the mapping of folders in pyproject.toml, so they read
 # an installed copy. That also checks what ships.

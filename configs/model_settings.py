@@ -35,6 +35,7 @@ class ModelSettings(BaseSettings):
     requests_per_minute: PositiveInt | None = None
     tokens_per_minute: PositiveInt | None = None
     reflections: NonNegativeInt = 1
+    narrative: bool = False
     # For the schema, and again for the reference rows.
     prompt_characters: PositiveInt = 60_000
     # What a schema that is over that budget is pruned to.

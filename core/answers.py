@@ -99,6 +99,10 @@ class Answer(Record):
     readings: list[Reading] = []
     message: str | None = None
     summary: str | None = None
+    # A model's account of the rows, where one is asked for. Each of its numbers is in them.
+    narrative: str | None = None
+    # A Vega-Lite specification, where the rows' shape suits a chart.
+    chart: dict[str, Any] | None = None
     choices: list[Choice] = []
     suggestions: list[str] = []
     usage: Usage = Usage()

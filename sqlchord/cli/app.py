@@ -7,13 +7,20 @@ import typer
 from typer.core import TyperGroup
 
 from sqlchord.cli import exits
-from sqlchord.cli.ask import ask, show
+from sqlchord.cli.ask import ask
 from sqlchord.cli.batch import batch
+from sqlchord.cli.check import check
+from sqlchord.cli.compare import compare
 from sqlchord.cli.demo import demo
+from sqlchord.cli.evaluate import evaluate
+from sqlchord.cli.export import export
+from sqlchord.cli.feedback import promote, rate
 from sqlchord.cli.init import init
 from sqlchord.cli.printing import tell
 from sqlchord.cli.prune import prune
+from sqlchord.cli.quality import quality
 from sqlchord.cli.serve import serve
+from sqlchord.cli.show import show
 from sqlchord.cli.sql import SQL_CONTEXT, sql
 from sqlchord.cli.status import status
 from sqlchord.cli.steering import batches, cancel, failures, retry, watch
@@ -74,3 +81,10 @@ app.command()(prune)
 app.command()(refresh)
 app.command(context_settings=SQL_CONTEXT)(sql)
 app.command()(init)
+app.command()(check)
+app.command()(export)
+app.command("eval")(evaluate)
+app.command()(compare)
+app.command()(rate)
+app.command()(promote)
+app.command()(quality)

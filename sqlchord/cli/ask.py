@@ -1,4 +1,4 @@
-"""`sqlchord ask` and `sqlchord show`."""
+"""`sqlchord ask`."""
 
 import re
 from typing import Annotated
@@ -16,9 +16,9 @@ from sqlchord.cli.options import (
     SettingsOption,
     TraceOption,
 )
-from sqlchord.cli.printing import console, plain, print_answer, print_json, warn
-from sqlchord.cli.tracing import print_trace
-from sqlchord.core.answers import Answer, Key
+from sqlchord.cli.printing import warn
+from sqlchord.cli.tracing import print_traced
+from sqlchord.core.answers import Key
 
 
 def ask(
@@ -52,36 +52,8 @@ def ask(
             trace=trace,
             timeout=timeout,
         )
-    _print(answer, as_json)
+    print_traced(answer, as_json)
     raise typer.Exit(exits.BY_STATUS[answer.status])
-
-
-def show(
-    question_id: Annotated[str, typer.Argument(metavar="ID", help="The id of an answer.")],
-    as_json: JsonOption = False,
-    role: Annotated[
-        str | None,
-        typer.Option("--role", metavar="ROLE", help="Find only questions asked under this role."),
-    ] = None,
-    settings: SettingsOption = None,
-) -> None:
-    """Show an earlier answer, with every step, prompt and reply, from the audit store."""
-    from sqlchord.client import Client
-
-    with Client(settings=settings) as client:
-        answer = client.show(question_id, role=role)
-    if not as_json:
-        console().print(plain(answer.question, "bold"), "", sep="\n")
-    _print(answer, as_json)
-
-
-def _print(answer: Answer, as_json: bool) -> None:
-    if as_json:
-        print_json(answer)
-        return
-    print_answer(answer)
-    if answer.trace:
-        print_trace(answer.trace)
 
 
 def _key(text: str) -> Key:

@@ -7,12 +7,22 @@ from rich import box
 from rich.panel import Panel
 from rich.table import Table
 
-from sqlchord.cli.printing import console, plain
+from sqlchord.cli.printing import console, plain, print_answer, print_json
+from sqlchord.core.answers import Answer
 
 Fields = dict[str, Any]
 
 
-def print_trace(trace: Fields) -> None:
+def print_traced(answer: Answer, as_json: bool) -> None:
+    if as_json:
+        print_json(answer)
+        return
+    print_answer(answer)
+    if answer.trace:
+        _print_trace(answer.trace)
+
+
+def _print_trace(trace: Fields) -> None:
     out = console()
     facts = [
         f"{trace['dataset']}, pack {trace['pack_version']}",

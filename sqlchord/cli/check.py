@@ -1,0 +1,5 @@
+"""`sqlchord check`."""
+
+
+def check() -> None:
+    raise NotImplementedError

@@ -1,0 +1,5 @@
+"""`sqlchord compare`."""
+
+
+def compare() -> None:
+    raise NotImplementedError

@@ -1,0 +1,5 @@
+"""`sqlchord evaluate`."""
+
+
+def evaluate() -> None:
+    raise NotImplementedError

@@ -1,0 +1,5 @@
+"""`sqlchord export`."""
+
+
+def export() -> None:
+    raise NotImplementedError

@@ -1,0 +1,9 @@
+"""`sqlchord rate`."""
+
+
+def rate() -> None:
+    raise NotImplementedError
+
+
+def promote() -> None:
+    raise NotImplementedError

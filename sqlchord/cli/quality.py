@@ -1,0 +1,5 @@
+"""`sqlchord quality`."""
+
+
+def quality() -> None:
+    raise NotImplementedError
