@@ -146,9 +146,7 @@ class Generation(Artifact):
     verdict: Verdict | None = None
     grounding: Grounding = Grounding()
     readings: list[Reading] = []
-    # Tried in order when there are no rows, or only NULL or zero: the first empty one is the cause.
-    probes: list[Probe] = []
-    # The model's stand-in for probes: what is missing if no value comes back.
+    # What is missing if no value comes back, and no probe says why.
     empty_cause: str | None = None
     # Picked rows that the SQL leaves out, which make an empty result worth a reflection.
     unused: list[GroundedRow] = []
@@ -170,6 +168,8 @@ class Execution(Artifact):
     columns: list[str] = []
     rows: list[list[Cell]] = []
     truncated: bool = False
+    # Those that ran because the planner's query gave no rows, or only NULL or zero.
+    probes: list[Probe] = []
     readings: list[Reading] = []
     summary: str | None = None
     verdict: Verdict | None = None

@@ -73,7 +73,8 @@ def generation(work: Work) -> None:
 def execution(work: Work) -> None:
     job = work.job
     generated = work.read("generation", Generation)
-    work.once("execution", lambda: execute(work.question, generated, work.dataset))
+    linked = _linked(work)
+    work.once("execution", lambda: execute(linked, generated, work.dataset))
     executed = work.read("execution", Execution)
     match next_step(
         work.question,
@@ -88,7 +89,7 @@ def execution(work: Work) -> None:
         case Step.SECOND_PASS:
             _canvas(work, pass_number=2, attempt=1).ground()
         case Step.ANSWER:
-            work.runtime.finish(_answer(work, generated, executed))
+            work.runtime.finish(_answer(work, linked, generated, executed))
 
 
 TASKS = (start, lookup, retrieval, link, entities, schema, generation, execution)
@@ -116,10 +117,9 @@ def _attempt(work: Work, number: int) -> tuple[Generation, Execution]:
     return work.read("generation", Generation, number), work.read("execution", Execution, number)
 
 
-def _answer(work: Work, generated: Generation, executed: Execution) -> Answer:
+def _answer(work: Work, linked: Linked, generated: Generation, executed: Execution) -> Answer:
     steps = work.runtime.store.steps(work.question.id) if work.job.pass_number == 2 else []
     calls = [call for step in steps for call in Artifact.model_validate_json(step.artifact).calls]
-    linked = _linked(work)
     answer = make_answer(work.question, linked, generated, executed, calls)
     remember(work, linked, calls, answer)
     notes = demo_reading(work.runtime.settings, work.question.dataset)

@@ -1,12 +1,12 @@
 """The planner's front door: SQL for a question, or a verdict that says why there is none."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from datetime import date
 
 from sqlchord.core.answers import Reading, Status
 from sqlchord.core.artifacts import Generation, GroundedRow, Grounding, Link, Linked, Probe, Verdict
 from sqlchord.core.dataset import Dataset, UnknownLabelError
-from sqlchord.core.errors import RefusalError
+from sqlchord.core.errors import QueryError, RefusalError
 from sqlchord.core.language.cut import read_segments
 from sqlchord.core.language.english import Sense
 from sqlchord.core.language.segments import Segment, Sentence, has_sense
@@ -42,9 +42,8 @@ def plan_question(linked: Linked, dataset: Dataset) -> Generation:
     segments = read_segments(Sentence(question, dataset), mentions)
     if refusal := _refusal(segments, dataset):
         return _ending(Status.REFUSED, refusal)
-    by_words = {link.mention: link for link in linked.entities.links}
-    links = [by_words[mention.text] for mention in mentions if mention.text in by_words]
-    absent = [mention for mention in mentions if mention.text not in by_words]
+    links = _links(linked)
+    absent = [each for each in mentions if all(link.mention != each.text for link in links)]
     try:
         # Read first: an unknown word is an absent name only if the rest makes sense around it.
         plans = read_plans(segments, dataset.pack, question.as_of)
@@ -64,6 +63,27 @@ def plan_question(linked: Linked, dataset: Dataset) -> Generation:
         message = _declining(unread, "" if unknown else error.reason)
         suggestions = suggest(question, segments, unread, links, dataset)
         return _ending(Status.NEEDS_MODEL, message, suggestions)
+
+
+def probes_of(linked: Linked, dataset: Dataset) -> Iterator[Probe]:
+    """What to try, in order, when the planner's query finds nothing.
+
+    Few queries do, and probes cost more to compile than the query. So the plan is made again here.
+    """
+    question = linked.question
+    segments = read_segments(Sentence(question, dataset), linked.lookup.spans.mentions)
+    binding = bind(read_plans(segments, dataset.pack, question.as_of), _links(linked), dataset)
+    if isinstance(binding, Verdict):
+        raise QueryError("The warehouse changed while this was being answered. Ask again.")
+    for check, cause in causes(binding.plan, dataset.pack, binding.labels):
+        sql = dataset.warehouse.render(compile_sample(check, binding.statement(dataset)))
+        yield Probe(sql=sql, cause=as_seen(cause, dataset))
+
+
+def _links(linked: Linked) -> list[Link]:
+    """In the order of the question's mentions."""
+    by_words = {link.mention: link for link in linked.entities.links}
+    return [by_words[each.text] for each in linked.lookup.spans.mentions if each.text in by_words]
 
 
 def _refusal(segments: Sequence[Segment], dataset: Dataset) -> str | None:
@@ -94,7 +114,7 @@ def _declining(unread: Sequence[str], reason: str) -> str:
 def _generation(
     binding: Binding, today: date, segments: Sequence[Segment], dataset: Dataset
 ) -> Generation:
-    plan, render = binding.plan, dataset.warehouse.render
+    plan = binding.plan
     if gap := next(uncovered(binding, dataset), None):
         return _ending(Status.UNANSWERABLE, gap)
     readings = [
@@ -106,15 +126,15 @@ def _generation(
         for s in segments
         if s.respelt
     ]
-    gaps = [*cut_short(binding, today, dataset), *stale(binding, today, dataset)]
-    readings += [Reading(kind="coverage", meaning=gap) for gap in gaps]
     if missing := " or ".join(left_out(binding, dataset)):
         if Identity() not in plan.outputs:
             message = f"The warehouse lacks the figure for {missing}, so a total would mislead."
             return _ending(Status.UNANSWERABLE, message)
         readings.append(Reading(kind="left out", meaning=f"There is no such figure for {missing}."))
+    gaps = [*cut_short(binding, today, dataset), *stale(binding, today, dataset)]
+    readings += [Reading(kind="coverage", meaning=gap) for gap in gaps]
     statement = binding.statement(dataset)
-    sql = render(compile_plan(plan, statement))
+    sql = dataset.warehouse.render(compile_plan(plan, statement))
     entities = [
         GroundedRow(table=link.table, id=link.id, label=link.label) for link in binding.links
     ]
@@ -123,13 +143,6 @@ def _generation(
         sql=sql,
         grounding=Grounding(rows=list(statement.rows.values()), entities=entities),
         readings=readings,
-        probes=[
-            Probe(
-                sql=render(compile_sample(check, binding.statement(dataset))),
-                cause=as_seen(cause, dataset),
-            )
-            for check, cause in causes(plan, dataset.pack, binding.labels)
-        ],
         empty_cause=_UNDEFINED if must_have_rows(plan, dataset.pack) else None,
     )
 

@@ -3,11 +3,12 @@
 from sqlglot import exp
 
 from sqlchord.core.answers import Question, Reading, Status
-from sqlchord.core.artifacts import Claim, Execution, Generation, Verdict
+from sqlchord.core.artifacts import Claim, Execution, Generation, Linked, Probe, Verdict
 from sqlchord.core.dataset import Dataset
 from sqlchord.core.errors import QueryError, RefusalError
 from sqlchord.core.guard.parse import parse_query
 from sqlchord.core.guard.run import run_guarded
+from sqlchord.core.planner.route import probes_of
 from sqlchord.core.proof.prove import prove
 from sqlchord.core.sql.ctes import expand_ctes
 from sqlchord.core.stages.results import check_result, holds_no_value, holds_nothing, summarize
@@ -19,10 +20,12 @@ _FINAL_RULES = frozenset({"read_only", "deny_tables", "deny_columns"})
 _SLIP_RULES = frozenset({"syntax", "one_query", "unknown_table", "unknown_column"})
 
 
-def execute(question: Question, generation: Generation, dataset: Dataset) -> Execution:
+def execute(linked: Linked, generation: Generation, dataset: Dataset) -> Execution:
     if generation.sql is None or generation.verdict:
         return Execution(verdict=generation.verdict, fault=generation.fault)
+    question = linked.question
     claims: list[Claim] = []
+    probes: list[Probe] = []
     try:
         query = complete_query(generation.sql, question, dataset)
         # Before the proof, which would have a denied query mended rather than refused.
@@ -34,7 +37,7 @@ def execute(question: Question, generation: Generation, dataset: Dataset) -> Exe
         if disproved := [claim.detail for claim in claims if claim.result == "disproved"]:
             return _unproven(generation, claims, " ".join(disproved))
         result = run_guarded(query, dataset, tag=question.id)
-        cause = _why_empty(result, question, generation, dataset)
+        cause = _why_empty(result, linked, generation, dataset, probes)
     except RefusalError as refusal:
         status = Status.FAILED if refusal.rule in _SLIP_RULES else Status.REFUSED
         fault = None if refusal.rule in _FINAL_RULES else str(refusal)
@@ -51,6 +54,7 @@ def execute(question: Question, generation: Generation, dataset: Dataset) -> Exe
         columns=result.columns,
         rows=result.rows,
         truncated=result.truncated,
+        probes=probes,
         readings=[
             *result.readings,
             *(Reading(kind="unproved", meaning=d) for d in unknown),
@@ -77,13 +81,14 @@ def _unproven(generation: Generation, claims: list[Claim], fault: str) -> Execut
 
 
 def _why_empty(
-    result: Rows, question: Question, generation: Generation, dataset: Dataset
+    result: Rows, linked: Linked, generation: Generation, dataset: Dataset, tried: list[Probe]
 ) -> str | None:
     if not holds_nothing(result.rows):
         return None
-    for probe in generation.probes:
-        query = complete_query(probe.sql, question, dataset)
-        if not run_guarded(query, dataset, tag=question.id).rows:
+    for probe in probes_of(linked, dataset) if generation.route == "planner" else ():
+        tried.append(probe)
+        query = complete_query(probe.sql, linked.question, dataset)
+        if not run_guarded(query, dataset, tag=linked.question.id).rows:
             return probe.cause
     return generation.empty_cause if holds_no_value(result.rows) else None
 

@@ -9,7 +9,6 @@ from sqlchord.core.artifacts import (
     Grounding,
     Linked,
     Lookup,
-    Probe,
     Retrieval,
     SchemaLinks,
 )
@@ -19,26 +18,20 @@ from sqlchord.core.stages.outcome import Step, make_answer, next_step
 from tests.pipeline.world import ODELL, QUINCE, question
 
 NO_ROWS = "SELECT kilos FROM harvest WHERE kilos < 0"
-PROBES = [
-    Probe(sql="SELECT 1 FROM past_harvest", cause="Nothing was ever picked."),
-    Probe(sql=NO_ROWS, cause="No weight is negative."),
-    Probe(sql=NO_ROWS, cause="A later cause."),
-]
+LINKED = Linked(
+    question=question(),
+    lookup=Lookup(spans=Spans()),
+    retrieval=Retrieval(),
+    entities=Entities(),
+    schema_links=SchemaLinks(),
+)
 
 
 @pytest.fixture
 def run(orchard):
-    def run_(sql, **fields):
-        generation = Generation(route="planner", sql=sql, **fields)
-        linked = Linked(
-            question=question(),
-            lookup=Lookup(spans=Spans()),
-            retrieval=Retrieval(),
-            entities=Entities(),
-            schema_links=SchemaLinks(),
-        )
-        execution = execute(question(), generation, orchard)
-        return make_answer(question(), linked, generation, execution, [])
+    def run_(sql, route="model", **fields):
+        generation = Generation(route=route, sql=sql, **fields)
+        return make_answer(question(), LINKED, generation, execute(LINKED, generation, orchard), [])
 
     return run_
 
@@ -73,20 +66,20 @@ def test_a_query_cannot_change_what_a_pack_cte_reads(run, name):
     assert "Rename" in answer.message
 
 
-@pytest.mark.parametrize("select", ["kilos", "SUM(kilos)", "COUNT(*)", "COUNT(*), MAX(kilos)"])
-def test_the_first_empty_probe_is_the_cause(run, select):
-    answer = run(NO_ROWS.replace("kilos", select, 1), probes=PROBES)
-    assert (answer.status, answer.message, answer.rows) == ("unanswerable", PROBES[1].cause, [])
+@pytest.mark.parametrize("select", ["kilos", "SUM(kilos)"])
+def test_a_result_with_no_value_gets_the_cause_that_was_foreseen(run, select):
+    answer = run(NO_ROWS.replace("kilos", select, 1), empty_cause="None is negative.")
+    assert (answer.status, answer.message, answer.rows) == ("unanswerable", "None is negative.", [])
 
 
-def test_with_no_failing_probe_an_empty_result_is_an_answer(run):
-    answer = run(NO_ROWS, probes=PROBES[:1])
+def test_with_no_known_cause_an_empty_result_is_an_answer(run):
+    answer = run(NO_ROWS)
     assert (answer.status, answer.rows, answer.columns) == ("answered", [], ["kilos"])
     assert "Nothing matched" in answer.message
 
 
 def test_a_measured_zero_is_a_value(run):
-    answer = run("SELECT MAX(kilos) - MAX(kilos) AS change FROM harvest", probes=PROBES)
+    answer = run("SELECT MAX(kilos) - MAX(kilos) AS change FROM harvest", empty_cause="None.")
     assert (answer.status, answer.rows, answer.message) == ("answered", [[0.0]], None)
 
 
@@ -98,10 +91,10 @@ def test_a_measured_zero_is_a_value(run):
     ],
 )
 def test_a_bad_planner_query_is_not_shown_and_goes_to_the_model(run, orchard, sql, status):
-    answer = run(sql)
+    answer = run(sql, "planner")
     assert (answer.status, answer.sql, answer.rows) == (status, None, [])
     generation = Generation(route="planner", sql=sql)
-    attempt = question(), generation, execute(question(), generation, orchard)
+    attempt = question(), generation, execute(LINKED, generation, orchard)
     steps = [next_step(*attempt, with_model=False, attempt=0, has_model=has) for has in (0, 1)]
     assert steps == [Step.ANSWER, Step.SECOND_PASS]
 

@@ -37,7 +37,7 @@ def link(dataset, text, **fields):
 def ask(dataset, text, **fields):
     linked = link(dataset, text, **fields)
     generation = generate(linked, dataset, None)
-    execution = execute(linked.question, generation, dataset)
+    execution = execute(linked, generation, dataset)
     return make_answer(linked.question, linked, generation, execution, [])
 
 

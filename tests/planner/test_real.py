@@ -23,7 +23,7 @@ def real(request, real_database, demo_home):
 
 def answer(dataset, record):
     linked = link(dataset, record["question"], as_of=record["as_of"])
-    execution = execute(linked.question, generate(linked, dataset, None), dataset)
+    execution = execute(linked, generate(linked, dataset, None), dataset)
     assert all(claim.result == "proved" for claim in execution.claims), record["question"]
     return {
         "ref": record["id"],

@@ -52,7 +52,7 @@ def answers(questions, dataset):
     for question in questions:
         linked = link(question, dataset)
         generation = generate(linked, dataset, None)
-        execution = execute(question, generation, dataset)
+        execution = execute(linked, generation, dataset)
         answer = make_answer(question, linked, generation, execution, [])
         failure = answer.message if answer.status == "failed" else None
         rows = comparable(answer.rows, answer.route)
