@@ -1,23 +1,24 @@
-"""Reading a file of questions: JSON lines, CSV, or one question a line."""
+"""Reading the records of a file of questions as requests."""
 
-import json
+import math
 import re
-from collections.abc import Iterator, Mapping
+import unicodedata
+from collections.abc import Iterator
 from datetime import date, datetime
 from pathlib import Path
-from typing import Any
 
 from dateutil import parser as dates
 
 from sqlchord.core.answers import MAX_QUESTION_CHARACTERS, Key, Record, Request
 from sqlchord.core.errors import InputError
-from sqlchord.core.tabular import TableError, read_table
+from sqlchord.core.records.files import read_records
+from sqlchord.core.records.record import RawRecord
 
 YEARS = range(1900, 3000)
 
 # Bytes that are not UTF-8 arrive as surrogates, and UTF-16 is half nulls.
 _NOT_TEXT = re.compile("[\0\ud800-\udfff]")
-_CSV_HEADER = re.compile(r'(^|[,;\t|])\s*"?question"?\s*([,;\t|]|$)', re.IGNORECASE)
+_YEAR_MONTH_DAY = re.compile(r"(\d{4})\s*[年년.]\s*(\d+)\s*[月월.]\s*(\d+)\s*[日일.]?")
 
 
 class BadRecord(Record):
@@ -56,82 +57,53 @@ def bad_record(problem: str, question: str = "", ref: Key | None = None) -> BadR
 
 def read_questions(file: Path) -> Iterator[Request | BadRecord]:
     """Each record in turn. Only `question`, `id` and `as_of` are read from it."""
-    first = next((text for _, text in _lines(file)), "")
-    suffix = file.suffix.lower()
-    if "\0" in first:
-        raise InputError(f"{file} is not UTF-8 text. Save it as UTF-8 CSV, JSON lines or text.")
-    if first == "{" or re.match(r"\[\s*([{\"\]]|$)", first):
-        raise InputError(
-            f"{file} is one JSON document. Write one object a line, as jq -c '.[]' does."
-        )
-    if first.startswith("{") or suffix in (".jsonl", ".ndjson"):
-        return (_from_json(line, text) for line, text in _lines(file))
-    if suffix in (".csv", ".tsv") or _CSV_HEADER.search(first):
-        return _from_table(file)
-    return (_from_fields(line, {"question": text}) for line, text in _lines(file))
+    return map(request_of, read_records(file, ("question",), ("id", "as_of")))
 
 
-def _lines(file: Path) -> Iterator[tuple[int, str]]:
+def request_of(record: RawRecord) -> Request | BadRecord:
+    ref, text = None, record.fields.get("question")
     try:
-        with file.open(encoding="utf-8-sig", errors="surrogateescape") as lines:
-            yield from ((n, text.strip()) for n, text in enumerate(lines, 1) if text.strip())
-    except OSError as error:
-        raise InputError(f"{file}: {error.strerror}. Check the path.") from None
-
-
-def _from_table(file: Path) -> Iterator[Request | BadRecord]:
-    errors: list[TableError] = []
-
-    def skipped() -> Iterator[BadRecord]:
-        while errors:
-            error = errors.pop(0)
-            yield bad_record(f"Line {error.line}: {error.problem}")
-
-    for line, fields in read_table(file, ["question"], errors.append):
-        yield from skipped()
-        yield _from_fields(line, fields)
-    yield from skipped()
-
-
-def _from_json(line: int, text: str) -> Request | BadRecord:
-    try:
-        record = json.loads(text)
-    except (ValueError, RecursionError):
-        record = None
-    if not isinstance(record, dict):
-        problem = 'This is not a JSON object. Write it as {"question": "..."} on one line.'
-        # The line is not echoed: it may hold fields that must not reach an answer.
-        return bad_record(f"Line {line}: {problem}")
-    fields = {re.sub(r"[\s-]+", "_", name.strip().lower()): cell for name, cell in record.items()}
-    return _from_fields(line, fields)
-
-
-def _from_fields(line: int, fields: Mapping[str, Any]) -> Request | BadRecord:
-    ref, text = None, fields.get("question")
-    try:
-        ref = _ref(fields.get("id"))
+        ref = read_id(record.fields.get("id"))
+        if record.problem:
+            raise InputError(record.problem)
         if not isinstance(text, str):
             raise InputError('There is no text under "question". Add it.')
         check_question(text)
-        as_of = fields.get("as_of")
-        day = None if as_of in (None, "") else read_date(str(as_of))
+        as_of = record.fields.get("as_of")
+        day = None if _is_empty(as_of) else read_date(str(as_of))
         check_day(day)
         return Request(question=text.strip(), ref=ref, as_of=day)
     except InputError as error:
-        return bad_record(f"Line {line}: {error}", text if isinstance(text, str) else "", ref)
+        return bad_record(f"{record.place}: {error}", text if isinstance(text, str) else "", ref)
 
 
-def _ref(value: object) -> Key | None:
-    if value is None or value == "":
+def read_id(value: object) -> Key | None:
+    if _is_empty(value):
         return None
     if type(value) is int or (isinstance(value, str) and not _NOT_TEXT.search(value)):
         return value
-    raise InputError("The id is neither UTF-8 text nor a whole number. Make it one.")
+    if isinstance(value, float):
+        # A data frame turns 7 into 7.0, and a spreadsheet takes the id 1.2 for a number.
+        return int(value) if value.is_integer() else str(value)
+    raise InputError("The id is neither UTF-8 text nor a number. Make it one.")
+
+
+def _is_empty(value: object) -> bool:
+    if isinstance(value, str):
+        return not value.strip()
+    return value is None or (isinstance(value, float) and math.isnan(value))
 
 
 def read_date(text: str) -> date:
     """A date in any common spelling that can mean only one day."""
-    text = text.strip()
+    given = text = unicodedata.normalize("NFKC", text).strip()
+    if re.fullmatch(r"\d{5}([.,]\d+)?", text):
+        raise InputError(
+            f"The as_of '{text[:40]}' looks like a spreadsheet's number for a day. "
+            "Format the column as dates, or write it as YYYY-MM-DD."
+        )
+    if parts := _YEAR_MONTH_DAY.fullmatch(text):
+        text = "-".join(parts.groups())
     orders = [False] if re.match(r"\d{4}", text) else [False, True]
     try:
         # A part that the text leaves out comes from the default, and so shows as a difference.
@@ -145,4 +117,4 @@ def read_date(text: str) -> date:
     if len(days) == 1 and f"{min(days).year:04}" in text:
         return min(days)
     problem = "could mean more than one day" if days else "is not a date"
-    raise InputError(f"The as_of '{text[:40]}' {problem}. Write it as YYYY-MM-DD.")
+    raise InputError(f"The as_of '{given[:40]}' {problem}. Write it as YYYY-MM-DD.")

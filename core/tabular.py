@@ -1,9 +1,10 @@
 """Reading CSV as people and spreadsheets save it."""
 
 import csv
-import io
 import re
+from collections import Counter, deque
 from collections.abc import Callable, Collection, Iterable, Iterator
+from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 
@@ -12,15 +13,27 @@ from sqlchord.core.errors import InputError
 SEPARATORS = (",", ";", "\t", "|")
 # How far down the header may stand, below titles and empty rows.
 HEADER_WITHIN_LINES = 20
+MAX_LINE_CHARACTERS = 1_000_000
+# What a spreadsheet shows, and saves, in place of a formula that fails.
+SPREADSHEET_ERROR = re.compile(r"#(NAME\?|N/A|(REF|VALUE|DIV/0|NUM|NULL|SPILL|CALC)!)|#{4,}")
+
+Line = tuple[int, str]
 
 
 class TableError(InputError):
-    """A CSV file, or one line of it, cannot be read."""
+    """A file of records, or one line of it, cannot be read."""
 
     def __init__(self, file: Path, line: int | None, problem: str) -> None:
         super().__init__(f"{file}, line {line}: {problem}" if line else f"{file}: {problem}")
         self.line = line
         self.problem = problem
+
+
+@dataclass(frozen=True)
+class Header:
+    line: int
+    separator: str
+    names: list[str]
 
 
 def _stop(error: TableError) -> None:
@@ -37,68 +50,106 @@ def read_table(
     The header is the first line that holds every required column. Its names are given in lower
     case with underscores, so "As of" is `as_of`. Empty rows and repeats of the header are skipped.
     """
-    lines = _read_lines(file)
-    header_line, separator, header = _find_header(file, lines, required_columns)
-    read_up_to = header_line
-    while True:
-        line = read_up_to + 1
-        later = (lines[at] for at in range(read_up_to, len(lines)))
-        reader = csv.reader(later, delimiter=separator, skipinitialspace=True, strict=True)
-        try:
-            cells = next(reader)
-        except StopIteration:
-            return
-        except csv.Error as error:
-            problem = f'{error}. Put a cell that has quotes within quotes, and write each as "".'
+    lines = numbered_lines(file)
+    header = find_header(lines, required_columns)
+    if header is None:
+        raise TableError(file, None, no_header(required_columns))
+    names = header.names
+    if problem := repeated_column(names):
+        raise TableError(file, header.line, problem)
+    named = max(at for at, name in enumerate(names, 1) if name)
+    for line, cells in _rows(lines, header):
+        if isinstance(cells, csv.Error):
+            problem = f'{cells}. Put a cell that has quotes within quotes, and write each as "".'
             on_bad_row(TableError(file, line, problem))
-            # An open quote takes in the lines after it, which may be sound rows.
-            read_up_to = line
-            continue
-        read_up_to += reader.line_num
-        if not "".join(cells).strip() or _names(cells) == header:
-            continue
-        if len(header) == 1 and len(cells) > 1:
-            # With one column, a separator is part of the text.
-            cells = [lines[line - 1]]
-        if "".join(cells[len(header) :]).strip():
+        elif len(cells) > len(names) and "".join(cells[named:]).strip():
             problem = (
-                f"this row has {len(cells)} cells and the header has {len(header)}. "
-                f"Put a cell that contains {separator!r} within double quotes."
+                f"this row has {len(cells)} cells and the header has {len(names)}. "
+                f"Put a cell that contains {header.separator!r} within double quotes."
             )
             on_bad_row(TableError(file, line, problem))
-            continue
-        cells += [""] * (len(header) - len(cells))
-        yield line, {name: cell.strip() for name, cell in zip(header, cells, strict=False) if name}
+        elif "".join(cells[:named]).strip() and not is_header(cells, names):
+            padded = zip(names, [*cells, *[""] * len(names)], strict=False)
+            yield line, {name: cell.strip() for name, cell in padded if name}
 
 
-def _read_lines(file: Path) -> list[str]:
+def numbered_lines(file: Path, errors: str = "strict") -> Iterator[Line]:
     try:
-        return io.StringIO(file.read_text(encoding="utf-8-sig")).readlines()
+        with file.open(encoding="utf-8-sig", errors=errors) as text:
+            lines = iter(lambda: text.readline(MAX_LINE_CHARACTERS + 1), "")
+            for number, line in enumerate(lines, 1):
+                if len(line) > MAX_LINE_CHARACTERS:
+                    problem = f"a line may have {MAX_LINE_CHARACTERS:,} characters. Shorten it."
+                    raise TableError(file, number, problem)
+                yield number, line
     except UnicodeDecodeError:
         raise TableError(file, None, 'this is not UTF-8 text. Save it as "CSV UTF-8".') from None
     except OSError as error:
         raise TableError(file, None, f"{error.strerror}. Check the path.") from None
 
 
-def _find_header(
-    file: Path, lines: list[str], required: Collection[str]
-) -> tuple[int, str, list[str]]:
-    for number, line in enumerate(islice(lines, HEADER_WITHIN_LINES), start=1):
+def find_header(lines: Iterable[Line], required: Collection[str]) -> Header | None:
+    """Takes from `lines` up to the header, and no further."""
+    for number, line in islice(lines, HEADER_WITHIN_LINES):
         for separator in SEPARATORS:
-            names = _names(cell.strip().strip('"') for cell in line.split(separator))
-            if set(required) <= set(names):
-                names = _names(next(csv.reader([line], delimiter=separator, skipinitialspace=True)))
-                if twice := [name for name in names if name and names.count(name) > 1]:
-                    problem = f"the header has the column '{twice[0]}' twice. Remove one."
-                    raise TableError(file, number, problem)
-                if set(required) <= set(names):
-                    return number, separator, names
-    problem = (
-        f"none of the first {HEADER_WITHIN_LINES} lines is a header with the columns "
-        f"{', '.join(required)}. Add one, with commas between the names."
+            try:
+                cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True))
+            except csv.Error:
+                continue
+            if set(required) <= set(names := [field_name(cell) for cell in cells]):
+                return Header(number, separator, names)
+    return None
+
+
+def field_name(title: str) -> str:
+    name = re.sub(r"[\s-]+", "_", title.strip().lower())
+    # Left unread, these would give the answer for another day.
+    return "as_of" if name in ("asof", "asofdate", "as_of_date") else name
+
+
+def is_header(cells: Iterable[object], names: list[str]) -> bool:
+    """Whether a row repeats the header, as it does where two files were joined."""
+    padded = zip(names, [*cells, *[""] * len(names)], strict=False)
+    return all(field_name(str(cell).lstrip("\ufeff")) == name for name, cell in padded if name)
+
+
+def no_header(required: Collection[str]) -> str:
+    return (
+        f"none of the first {HEADER_WITHIN_LINES} rows is a header with the columns "
+        f"{', '.join(required)}. Add one, or rename the columns."
     )
-    raise TableError(file, None, problem)
 
 
-def _names(cells: Iterable[str]) -> list[str]:
-    return [re.sub(r"[\s-]+", "_", cell.strip().lower()) for cell in cells]
+def repeated_column(names: list[str]) -> str | None:
+    twice = [name for name, count in Counter(names).items() if name and count > 1]
+    return f"the header has the column '{twice[0]}' twice. Remove one." if twice else None
+
+
+def _rows(lines: Iterator[Line], header: Header) -> Iterator[tuple[int, list[str] | csv.Error]]:
+    put_back: deque[Line] = deque()
+    taken: list[Line] = []
+
+    def feed() -> Iterator[str]:
+        while line := put_back.popleft() if put_back else next(lines, None):
+            taken.append(line)
+            yield line[1]
+
+    while True:
+        taken.clear()
+        reader = csv.reader(feed(), delimiter=header.separator, skipinitialspace=True, strict=True)
+        try:
+            cells: list[str] | csv.Error = next(reader)
+        except StopIteration:
+            return
+        except csv.Error as error:
+            cells = error
+        number, text = taken[0]
+        is_one_cell = isinstance(cells, list) and len(cells) <= 1
+        if len(header.names) == 1 and not is_one_cell:
+            # With one column, separators and stray quotes are part of the text.
+            cells = [text if text.strip(f"{header.separator} \n") else ""]
+            put_back.extendleft(reversed(taken[1:]))
+        elif isinstance(cells, csv.Error):
+            # An open quote takes in the lines after it, which may be sound rows.
+            put_back.extendleft(reversed(taken[1:]))
+        yield number, cells

@@ -1,11 +1,6 @@
 """`sqlchord batch`."""
 
-import shutil
-import sys
-import tempfile
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated
 
@@ -36,7 +31,8 @@ def batch(
     file: Annotated[
         Path,
         typer.Argument(
-            metavar="FILE", help="JSON lines, CSV or one question a line; - is standard input."
+            metavar="FILE",
+            help="JSON lines, JSON, CSV, TSV, XLSX or one question a line; - is standard input.",
         ),
     ],
     out: OutOption = None,
@@ -57,8 +53,9 @@ def batch(
     """Answer a file of questions, a line of JSON each. The same command again resumes."""
     from sqlchord.cli.batch_run import BatchRun, Order, digest_of_questions
     from sqlchord.client import Client
+    from sqlchord.core.records.files import rereadable
 
-    with _rereadable(file) as source:
+    with rereadable(file) as source:
         if out and out.exists() and out.samefile(source):
             raise InputError(f"--out would overwrite the questions in {file}. Name another file.")
         check_out(out)
@@ -74,17 +71,3 @@ def batch(
                 raise summed_up(run.collect(), started)
             print(batch_id := run.detach())
             tell(f"Follow it with: sqlchord watch {batch_id}")
-
-
-@contextmanager
-def _rereadable(file: Path) -> Iterator[Path]:
-    """`file`, or a copy of it where it is a pipe."""
-    if str(file) != "-" and not file.is_fifo():
-        yield file
-        return
-    with tempfile.TemporaryDirectory() as folder:
-        copy = Path(folder, "input")
-        pipe = sys.stdin.buffer if str(file) == "-" else file.open("rb")
-        with pipe, copy.open("wb") as target:
-            shutil.copyfileobj(pipe, target)
-        yield copy

@@ -84,8 +84,7 @@ def test_a_csv_row_with_a_stray_separator_is_not_cut_short(read):
 @pytest.mark.parametrize(
     ("name", "content", "remedy"),
     [
-        ("q.json", '[\n{"question": "x"}\n]', "one object a line"),
-        ("q.jsonl", '{\n"question": "x"\n}', "one object a line"),
+        ("q.json", '[\n{"question": "x"}\n{"question": "y"}]', "line 3: this is not JSON"),
         ("q.txt", "revenue".encode("utf-16"), "UTF-8"),
         ("q.csv", "id,text\n1,x\n", "question"),
     ],

@@ -1,0 +1,210 @@
+"""One list of questions, in every format that people save it in."""
+
+import csv
+import io
+import json
+import tracemalloc
+import zipfile
+from datetime import date, datetime
+
+import openpyxl
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from sqlchord import Request, SqlchordError
+from sqlchord.core.question_files import read_date, read_questions
+from sqlchord.core.records import json_files, workbooks
+from sqlchord.core.records.files import read_records
+
+DAY = date(2025, 3, 31)
+RECORDS = [{"id": "x1", "question": "a, or b?", "as_of": "2025-03-31"}, {"question": "多少"}]
+BOTH = [Request(question="a, or b?", ref="x1", as_of=DAY), Request(question="多少")]
+HEADER = ["id", "question", "as_of"]
+SHEET = "xl/worksheets/sheet1.xml"
+
+
+def workbook(*sheets, change=lambda book: None):
+    book = openpyxl.Workbook()
+    book.remove(book.active)
+    for number, rows in enumerate(sheets, 1):
+        sheet = book.create_sheet(f"S{number}")
+        for row in rows:
+            sheet.append(row)
+    change(book)
+    book.save(content := io.BytesIO())
+    return content.getvalue()
+
+
+def edited(content, old, new):
+    """A workbook with what openpyxl cannot write."""
+    with zipfile.ZipFile(io.BytesIO(content)) as source:
+        parts = {name: source.read(name) for name in source.namelist()}
+    assert old in parts[SHEET]
+    parts[SHEET] = parts[SHEET].replace(old, new)
+    with zipfile.ZipFile(result := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as target:
+        for name, part in parts.items():
+            target.writestr(name, part)
+    return result.getvalue()
+
+
+@pytest.fixture
+def read(tmp_path):
+    # With no suffix, as from a pipe.
+    def read(content, reader=read_questions):
+        file = tmp_path / "input"
+        file.write_bytes(content if isinstance(content, bytes) else content.encode())
+        return list(reader(file))
+
+    return read
+
+
+ROWS = [HEADER, ["x1", "a, or b?", datetime(2025, 3, 31)], [None, "多少"]]
+SAVED = {
+    "array": json.dumps(RECORDS),
+    "indented": "\ufeff" + json.dumps(RECORDS, indent=2).replace("\n", "\r\n"),
+    "wrapped": json.dumps({"tags": ["a"], "Data": RECORDS}),
+    "wrapped and indented": json.dumps({"id": "set", "questions": RECORDS}, indent=1),
+    "objects in a row": "\n".join(json.dumps(record, indent=2) for record in RECORDS),
+    "lines with commas": ",\n".join(map(json.dumps, RECORDS)),
+    "joined files": "".join(f"\ufeff{json.dumps(record)}\n" for record in RECORDS),
+    "camel case": json.dumps(RECORDS).replace("as_of", "asOf"),
+    "titled table": "March\n\nID;Question;As of date;;\nx1;a, or b?;2025年3月31日;;\n;多少;;;\n",
+    "workbook": workbook(ROWS),
+    "titled workbook": workbook([["March"], [], *([None, *row] for row in ROWS), [], [None, " "]]),
+    "several sheets": workbook([["Notes"]], ROWS[:2], [["Question"], ["多少"]]),
+    "hidden sheet": workbook(
+        ROWS, ROWS, change=lambda book: setattr(book["S2"], "sheet_state", "hidden")
+    ),
+    "wrong size": edited(workbook(ROWS), b'ref="A1:C3"', b'ref="A1:A1"'),
+    "error elsewhere": workbook([[*HEADER, "sql"], [*ROWS[1], "#N/A"], ROWS[2]]),
+}
+
+
+@pytest.mark.parametrize("form", SAVED)
+def test_each_form_gives_the_same_questions(read, form):
+    assert read(SAVED[form]) == BOTH
+
+
+def test_a_day_beside_the_array_holds_for_records_that_have_none(read):
+    text = json.dumps({"as_of": "2020-01-02", "questions": [RECORDS[0], "plain"]})
+    assert [record.as_of for record in read(text)] == [DAY, date(2020, 1, 2)]
+
+
+def test_a_plain_line_is_not_taken_for_a_header(read):
+    lines = ["revenue", "question, what was the revenue?", '"Acme" revenue']
+    assert [record.question for record in read("\n".join(lines))] == lines
+
+
+def test_one_column_keeps_stray_quotes(read):
+    lines = ['"Acme" revenue', '"open', "a; b"]
+    assert [record.question for record in read("\n".join(["Question", *lines]))] == lines
+
+
+def test_a_trailing_separator_in_the_header_does_not_cut_a_question(read):
+    [bad] = read("id,question,\n1,revenue of a, b,\n")
+    assert "within double quotes" in bad.problem
+
+
+def test_every_field_is_offered_with_its_place(read):
+    [record] = read(workbook([["Question", "Gold SQL"], [], ["q", "SELECT 1"]]), read_records)
+    assert record.place == "Sheet S1, row 3"
+    assert record.fields == {"question": "q", "gold_sql": "SELECT 1"}
+
+
+def test_numbers_serve_as_ids(read):
+    content = edited(workbook([HEADER, [7, "a"], [1.5, "b"]]), b"<v>7</v>", b"<v>7.0</v>")
+    assert [record.ref for record in read(content)] == [7, "1.5"]
+
+
+def test_a_merged_day_holds_for_each_of_its_rows(read):
+    rows = [HEADER, [1, "a", DAY], [2, "b"], [], [3, "c"]]
+    content = workbook(rows, change=lambda book: book["S1"].merge_cells("C2:C4"))
+    assert [record.as_of for record in read(content)] == [DAY, DAY, None]
+
+
+def test_a_formula_gives_its_saved_value_or_is_reported(read):
+    rows = [HEADER, [1, "=X1"], [2, "b", "=X2"], [3, "c", "#REF!"], [None, "=X3"]]
+    content = workbook(rows)
+    empty = (
+        b"<v></v>" if b"<v></v>" in zipfile.ZipFile(io.BytesIO(content)).read(SHEET) else b"<v />"
+    )
+    content = edited(content, b"><f>X1</f>" + empty, b' t="str"><f>X1</f><v>a</v>')
+    content = edited(content, b"><f>X3</f>", b' t="str"><f>X3</f>')
+    saved, unsaved, failed = read(content)
+    assert saved == Request(question="a", ref=1)
+    assert unsaved.problem.startswith("Sheet S1, row 3: The as_of is a formula with no saved value")
+    assert (failed.ref, "#REF!" in failed.problem) == (3, True)
+
+
+def test_a_spreadsheets_error_in_csv_is_not_asked(read):
+    [bad] = read("id,question\n1,#NAME?\n")
+    assert "a spreadsheet's error" in bad.problem
+
+
+def test_a_day_number_is_named_as_one():
+    with pytest.raises(SqlchordError, match="Format the column as dates"):
+        read_date("45747")
+
+
+@pytest.mark.parametrize(
+    ("content", "problem"),
+    [
+        (workbook([["Query"], ["a"]]), "header with the columns question"),
+        (workbook([["question", "Question"]]), "'question' twice"),
+        (workbook(ROWS)[:-100], "is damaged"),
+        (edited(workbook(ROWS), b"</sheetData>", b""), "is damaged"),
+        (b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1", "old Office file"),
+        (json.dumps({"dev": RECORDS, "test": RECORDS}), "both dev and test"),
+        ('{"items": [{"text": "a"}]}', "no array of this object"),
+        ("[" + '{"a":' * 50_000, "nests too deep"),
+        ("a\n" + "x" * 1_000_001, "line 2: a line may have"),
+    ],
+    ids=lambda value: value[:20] if isinstance(value, str) else "bytes",
+)
+def test_a_fault_of_the_whole_file_is_named(read, content, problem):
+    with pytest.raises(SqlchordError, match=problem):
+        read(content)
+
+
+@pytest.mark.parametrize(
+    ("module", "limit", "form"),
+    [(workbooks, "MAX_UNPACKED_BYTES", "workbook"), (json_files, "MAX_DOCUMENT_BYTES", "array")],
+)
+def test_a_file_past_its_limit_is_refused(read, monkeypatch, module, limit, form):
+    # Above the workbook's size as a file: what counts is its size unpacked.
+    monkeypatch.setattr(module, limit, len(SAVED[form]) + (1 if form == "workbook" else -1))
+    with pytest.raises(SqlchordError, match=r"the limit is .* any size"):
+        read(SAVED[form])
+
+
+@pytest.mark.parametrize("line", ["{text}", '{{"question": "{text}"}}', '"{text}",1'])
+def test_lines_are_not_held_in_memory(tmp_path, line):
+    file, header = tmp_path / "input", "question,id\n" if line.endswith("1") else ""
+    file.write_text(header + f"{line.format(text='x' * 10_000)}\n" * 2_000)
+    tracemalloc.start()
+    count = sum(1 for _ in read_records(file))
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert count == 2_000
+    assert peak < file.stat().st_size / 3
+
+
+_ANY_SCRIPT = st.text(st.characters(categories=["L", "M", "N", "P", "S", "Zs", "Cf"]), max_size=20)
+
+
+@settings(max_examples=15, derandomize=True, deadline=None)
+@given(st.lists(_ANY_SCRIPT.map("<{}>".format), min_size=1, max_size=8))
+def test_questions_in_any_script_pass_through_intact(tmp_path_factory, texts):
+    rows = [["id", "question"], *enumerate(texts)]
+    csv.writer(table := io.StringIO(), delimiter="\t").writerows(rows)
+    file = tmp_path_factory.getbasetemp() / "any"
+    for text in ("\n".join(texts), json.dumps(texts, ensure_ascii=False), table.getvalue(), None):
+        file.write_bytes(text.encode() if text else workbook(rows))
+        assert [record.question for record in read_questions(file)] == texts
+
+
+def test_a_pipe_is_named_as_the_user_knows_it(cli):
+    result = cli("batch", "-", stdin=workbook([["Query"]]))
+    assert result.exit_code == 2
+    assert "Standard input: in each visible sheet" in result.stderr
