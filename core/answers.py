@@ -39,6 +39,28 @@ class Request(Record):
     pins: tuple[Key, ...] = ()
 
 
+class Choice(Record):
+    """An entity that a mention may mean. Pin its `id` to choose it."""
+
+    mention: str
+    table: str
+    id: Key
+    label: str
+    description: str = ""
+
+
+class Earlier(Record):
+    """What a follow-up builds on. It travels with the question, so a worker looks nothing up."""
+
+    id: str
+    # A question that stands alone, however long the chain that led to it.
+    text: str
+    pins: tuple[Key, ...] = ()
+    # What its answer asked the caller to choose from: entities, or whole questions.
+    choices: tuple[Choice, ...] = ()
+    offered: tuple[str, ...] = ()
+
+
 class Question(Record):
     """An accepted question. `as_of` is fixed on acceptance, so a rerun reads dates alike."""
 
@@ -51,6 +73,8 @@ class Question(Record):
     route: RouteChoice = "auto"
     # Keys of entities that settle a clarification, taken from an earlier answer's `choices`.
     pins: tuple[Key, ...] = ()
+    # Left out when unset, so that the digests of other questions stay as they were.
+    follows: Earlier | None = Field(default=None, exclude_if=lambda earlier: earlier is None)
 
 
 class Reading(Record):
@@ -59,16 +83,6 @@ class Reading(Record):
     kind: str
     words: str = ""
     meaning: str
-
-
-class Choice(Record):
-    """An entity that a mention may mean. Pin its `id` to choose it."""
-
-    mention: str
-    table: str
-    id: Key
-    label: str
-    description: str = ""
 
 
 class Usage(Record):
@@ -90,6 +104,9 @@ class Answer(Record):
     id: str
     ref: Key | None = None
     question: str
+    # For a follow-up: the earlier answer's id, and the whole question that it was taken to ask.
+    follows: str | None = None
+    standalone: str | None = None
     route: Route | None = None
     status: Status
     sql: str | None = None
@@ -105,6 +122,8 @@ class Answer(Record):
     chart: dict[str, Any] | None = None
     choices: list[Choice] = []
     suggestions: list[str] = []
+    # Words that the planner could not place, even if a model then answered.
+    unread: list[str] = []
     usage: Usage = Usage()
     trace: dict[str, Any] | None = None
 
