@@ -130,9 +130,9 @@ class Checks:
                 yield place, f"{error}."
             yield from _known(place, "reference table", target, self.references.references)
 
-    def _owner(self, place: str, owner: Subject | Event) -> Faults:
+    def _owner(self, place: str, owner: Subject | Event, needs_key: bool = True) -> Faults:
         yield from self._columns(place, owner.table)
-        if len(self.schema.tables[owner.table].primary_key) != 1:
+        if needs_key and len(self.schema.tables[owner.table].primary_key) != 1:
             yield place, "its table needs a primary key of one column. Mark one in schema.csv."
         for name, dimension in owner.dimensions.items():
             yield from self._dimension(f"{place}.dimensions.{name}", dimension)
@@ -152,7 +152,12 @@ class Checks:
         yield from self._condition(f"{place}.elsewhere", dimension.table, dimension.elsewhere)
 
     def _subject(self, place: str, subject: Subject, semantics: Semantics) -> Faults:
-        yield from self._owner(place, subject)
+        is_plain = semantics.relational and not subject.series
+        yield from self._owner(place, subject, needs_key=not is_plain)
+        for name in subject.shown:
+            yield from _known(f"{place}.shown", "dimension", name, subject.dimensions)
+        for name, role in subject.roles.items():
+            yield from self._path(f"{place}.roles.{name}", role)
         yield from _known(f"{place}.size", "measure", subject.size, subject.measures)
         yield from _known(f"{place}.moves", "measure", subject.moves, subject.measures)
         yield from _known(f"{place}.age", "dimension", subject.age, subject.dimensions)

@@ -57,7 +57,7 @@ class Dimension(Reached):
 
     words: list[str] = []
     column: str | None = None
-    type: Literal["text", "year", "date"] = "text"
+    type: Literal["text", "number", "year", "date"] = "text"
     # Words that point to this dimension, as "incorporated" does in "incorporated in Ireland".
     cues: list[str] = []
     # Its rows are read only beside one of its cues.
@@ -167,6 +167,16 @@ class Measure(Concept):
         return self
 
 
+class Role(Reached):
+    """A part that a subject plays in an event, or for another subject."""
+
+    words: list[str] = []
+    # Dimensions that, said of this role, describe the event's own subject: "biotech investors".
+    borrows: list[str] = []
+    # Of several roles that lead to one table, the one through which its rows "have" the subject.
+    owner: bool = False
+
+
 class Subject(Concept):
     """A table whose rows questions list, count, screen and rank."""
 
@@ -176,18 +186,13 @@ class Subject(Concept):
     moves: str | None = None
     # The dimension meant by "oldest" and "newest".
     age: str | None = None
+    # The dimensions that say which row is which, where a question asks for no column.
+    shown: list[str] = []
+    roles: dict[str, Role] = {}
     dimensions: dict[str, Dimension] = {}
     conditions: dict[str, Condition] = {}
     series: dict[str, Series] = {}
     measures: dict[str, Measure] = {}
-
-
-class Role(Reached):
-    """A part that a subject plays in an event."""
-
-    words: list[str] = []
-    # Dimensions that, said of this role, describe the event's own subject: "biotech investors".
-    borrows: list[str] = []
 
 
 class Verb(PackModel):
@@ -319,6 +324,9 @@ class Cte(PackModel):
 
 
 class Semantics(PackModel):
+    # Questions are about the subjects' own rows and columns, unless they name a series' figure, a
+    # formula or an event. Without it, they are read that way only as a last resort.
+    relational: bool = False
     subjects: dict[str, Subject] = {}
     events: dict[str, Event] = {}
     # Short forms of single words, read inside any phrase: {mgn: margin}.
