@@ -1,6 +1,7 @@
 """SQLite, through the standard library."""
 
 import sqlite3
+from functools import partial
 from typing import Any
 
 import sqlalchemy
@@ -56,6 +57,8 @@ class Sqlite(Driver):
         # SQLite reads nothing until it is asked to, and a bad file is no fault of a query.
         session.execute("PRAGMA schema_version")
         session.setlimit(sqlite3.SQLITE_LIMIT_LENGTH, MAX_VALUE_BYTES)
+        # SQLite stores any bytes as text, and one stray byte would fail the whole query.
+        session.text_factory = partial(str, encoding="utf-8", errors="replace")
         # A read-only file still allows ATTACH, VACUUM INTO and temporary tables.
         session.set_authorizer(_allow_reading)
         return session

@@ -98,6 +98,14 @@ class Warehouse:
 
         return self._read(Statement(sql, timeout_seconds, tag), read)
 
+    def run_text(self, sql: str, *, max_rows: int, max_bytes: int, timeout_seconds: float) -> Rows:
+        """As `run`, with no rewrite. Only SQLite itself holds any text to reading its own file."""
+        assert isinstance(self._driver, Sqlite)
+        return self._read(
+            Statement(sql, timeout_seconds),
+            lambda columns, source: Rows(sql, columns, *take_rows(source, max_rows, max_bytes)),
+        )
+
     def stream(self, query: exp.Expr) -> Iterator[tuple[Any, ...]]:
         """All rows of a query that we built ourselves, with the same cells as `run` gives."""
         return iter(self._read_all(self._render_to_run(query)))

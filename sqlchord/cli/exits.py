@@ -4,6 +4,8 @@ from sqlchord.core.answers import Status
 
 # A flag, setting, pack or file is at fault, and nothing ran.
 USAGE = 2
+# An evaluation ran, and missed a threshold.
+BELOW_THRESHOLD = 7
 
 BY_STATUS = {
     Status.ANSWERED: 0,
