@@ -150,6 +150,8 @@ class Generation(Artifact):
     empty_cause: str | None = None
     # Picked rows that the SQL leaves out, which make an empty result worth a reflection.
     unused: list[GroundedRow] = []
+    # The parts of the model route that settings switched off.
+    left_out: list[str] = []
     # Set beside a verdict when `sql` failed on a trial run, and a reflection may mend it.
     fault: str | None = None
 

@@ -32,7 +32,7 @@ def execute(linked: Linked, generation: Generation, dataset: Dataset) -> Executi
         if dataset.role:
             dataset.require_permitted(query)
         # A verified query was written by the pack's owner: nothing in it was generated.
-        if generation.route != "verified":
+        if generation.route != "verified" and "proof" not in generation.left_out:
             claims = prove(query, generation.grounding, dataset)
         if disproved := [claim.detail for claim in claims if claim.result == "disproved"]:
             return _unproven(generation, claims, " ".join(disproved))

@@ -27,7 +27,8 @@ def next_step(
     """`attempt` counts the earlier attempts of this pass, so it starts at 0."""
     if with_model:
         mendable = generation.route == "model" and execution.fault is not None
-        return Step.REFLECT if mendable and attempt < model_settings().reflections else Step.ANSWER
+        allowed = 0 if "reflection" in generation.left_out else model_settings().reflections
+        return Step.REFLECT if mendable and attempt < allowed else Step.ANSWER
     # Any other "no" may be wrong: the model can know a name that the index does not.
     settled = execution.verdict is None or execution.verdict.status == Status.REFUSED
     may_use_model = has_model and question.route != "planner"
