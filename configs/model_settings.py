@@ -1,6 +1,6 @@
 """Settings of the chat model, the embedder and the vector store."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Literal, get_args
 
 from pydantic import (
     Field,
@@ -10,10 +10,13 @@ from pydantic import (
     PositiveFloat,
     PositiveInt,
     SecretStr,
+    field_validator,
 )
-from pydantic_settings import BaseSettings, SettingsConfigDict
+from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 ReplyFormat = Literal["json_schema", "json_object", "text"]
+Part = Literal["lookup", "retrieval", "schema_linking", "reflection", "proof"]
+PARTS: tuple[Part, ...] = get_args(Part)
 Price = Annotated[float, Field(ge=0, allow_inf_nan=False)]
 
 
@@ -36,6 +39,9 @@ class ModelSettings(BaseSettings):
     tokens_per_minute: PositiveInt | None = None
     reflections: NonNegativeInt = 1
     narrative: bool = False
+    # For measuring: parts of the model route to leave out, or one call in place of them all.
+    without: Annotated[frozenset[Part], NoDecode] = frozenset()
+    baseline: Literal["zero_shot", "few_shot"] | None = None
     # For the schema, and again for the reference rows.
     prompt_characters: PositiveInt = 60_000
     # What a schema that is over that budget is pruned to.
@@ -56,3 +62,17 @@ class ModelSettings(BaseSettings):
     weaviate_url: HttpUrl | None = None
     weaviate_grpc_url: HttpUrl | None = None
     weaviate_api_key: SecretStr | None = None
+
+    @field_validator("without", mode="before")
+    @classmethod
+    def _split(cls, parts: object) -> object:
+        if not isinstance(parts, str):
+            return parts
+        return parts.lower().replace("-", "_").replace(",", " ").split()
+
+    @property
+    def left_out(self) -> list[Part]:
+        """The parts that the model route goes without, in the order of its stages."""
+        kept = {"retrieval"} if self.baseline == "few_shot" else set()
+        parts = {*self.without, *(set(PARTS) - kept if self.baseline else ())}
+        return [part for part in PARTS if part in parts]

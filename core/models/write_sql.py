@@ -5,6 +5,7 @@ from typing import Literal
 
 from sqlglot import exp
 
+from sqlchord.configs.model_settings import ModelSettings
 from sqlchord.core.answers import Key
 from sqlchord.core.artifacts import Linked, ModelCall
 from sqlchord.core.dataset import Dataset
@@ -67,7 +68,7 @@ def write_sql(
     calls: list[ModelCall],
 ) -> SqlReply:
     """`mistakes` holds each earlier query, with what was wrong with it."""
-    messages = _prompt(linked, dataset)
+    messages = _prompt(linked, dataset, model.settings)
     # In the one user message, since some chat templates demand that turns alternate.
     for sql, fault in mistakes:
         attempt = section("An earlier query for this question", [sql])
@@ -92,13 +93,16 @@ def _read(text: str, dialect: str) -> SqlReply:
     return reply.model_copy(update={"sql": bare_sql(reply.sql or "", dialect)})
 
 
-def _prompt(linked: Linked, dataset: Dataset) -> Messages:
+def _prompt(linked: Linked, dataset: Dataset, settings: ModelSettings) -> Messages:
     dialect, sketch = dataset.warehouse.dialect, linked.schema_links
     parts = {"Columns": sketch.columns, "Joins": sketch.joins, "Filters": sketch.filters}
-    chosen, others = _rows(linked, dataset)
+    chosen, others = ([], []) if settings.baseline else _rows(linked, dataset)
     return prompt(
         [
             instructions("sql"),
+            instructions("sql_labels" if settings.baseline else "sql_keys"),
+            "" if "proof" in settings.left_out else instructions("sql_proof"),
+            instructions("sql_reply"),
             section("Dialect", [_DIALECTS.get(dialect, dialect)]),
             rules_section(dataset),
             *schema_sections(dataset, sketch.tables),
@@ -166,6 +170,8 @@ def _entities(linked: Linked, dataset: Dataset) -> Iterator[str]:
         for row, label, description in found:
             about = f"; {description}" if description else ""
             yield f"- {key} = {exp.convert(row).sql()} ({one_line(label + about)})"
+    for mention in linked.entities.absent:
+        yield f'"{mention.text}" matches no name in {mention.table}.'
 
 
 def _traits(table: str, key: Key, dataset: Dataset) -> str:

@@ -91,6 +91,7 @@ def key_of(job: Job, spans: Spans, dataset: Dataset, settings: ModelSettings) ->
         dataset.pack.version,
         dataset.warehouse.fingerprint,
         settings.model_dump(mode="json", include={"model", "base_url", "model_options"}),
+        (settings.baseline, settings.left_out),
         _release(),
     )
 

@@ -23,6 +23,7 @@ from sqlchord.core.guard.parse import parse_query
 from sqlchord.core.models.chat import ChatModel
 from sqlchord.core.models.write_sql import SqlReply, write_sql
 from sqlchord.core.planner.route import plan_question
+from sqlchord.core.stages.ablation import marked
 from sqlchord.core.stages.key_use import finds_data, uses_row, with_key
 from sqlchord.core.stages.namesakes import MAX_TRIALS, choose_namesake
 from sqlchord.core.verdicts import NO_WRITING, ask_which, not_held
@@ -34,7 +35,7 @@ def generate(
     linked: Linked, dataset: Dataset, model: ChatModel | None, failed: Sequence[Attempt] = ()
 ) -> Generation:
     if model is not None:
-        return _by_model(linked, dataset, model, failed)
+        return marked(_by_model(linked, dataset, model, failed), model.settings)
     if linked.question.route == "model":
         message = "The model route was asked for, but no model is set. Set SQLCHORD_MODEL."
         return _ending(Status.NEEDS_MODEL, message)
@@ -50,7 +51,8 @@ def _by_model(
 ) -> Generation:
     if failure := linked.lookup.failure or linked.schema_links.failure:
         return _ending(Status.FAILED, failure)
-    if absent := linked.entities.absent:
+    is_baseline = model.settings.baseline is not None
+    if (absent := linked.entities.absent) and not is_baseline:
         return Generation(route="model", verdict=not_held(absent, dataset))
 
     calls: list[ModelCall] = []
@@ -60,7 +62,7 @@ def _by_model(
     except ModelError as error:
         generation = _ending(Status.FAILED, str(error)).model_copy(update={"failure": str(error)})
     else:
-        generation = _from_reply(reply, linked, dataset)
+        generation = (_as_written if is_baseline else _from_reply)(reply, linked, dataset)
     readings = [*generation.readings, *_reuse_readings(calls)]
     return generation.model_copy(update={"calls": calls, "readings": readings})
 
@@ -74,6 +76,16 @@ def _reuse_readings(calls: Iterable[ModelCall]) -> Iterator[Reading]:
 
 def _ending(status: Status, message: str) -> Generation:
     return Generation(route="model", verdict=Verdict(status=status, message=message))
+
+
+def _as_written(reply: SqlReply, linked: Linked, dataset: Dataset) -> Generation:
+    """A baseline has the last word: no namesake is tried, and no row is vouched for."""
+    if reply.outcome != "query" or reply.sql is None:
+        return Generation(route="model", verdict=_verdict(reply, linked.entities.links, dataset))
+    readings = list(_readings(reply, (), (), linked))
+    return Generation(
+        route="model", sql=reply.sql, readings=readings, empty_cause=reply.if_empty or None
+    )
 
 
 def _from_reply(reply: SqlReply, linked: Linked, dataset: Dataset) -> Generation:

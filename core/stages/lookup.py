@@ -20,6 +20,8 @@ _BY_FORMAL_NAME = 12
 
 def look_up(question: Question, spans: Spans, dataset: Dataset, model: ChatModel | None) -> Lookup:
     funnels = dataset.derived(read_funnels)
+    if model and "lookup" in model.settings.left_out:
+        return _static(spans, [] if model.settings.baseline else funnels.values())
     named = [
         Candidate(table=row.table, column=row.column, id=row.id, label=row.label)
         for row in spans.rows
@@ -47,6 +49,16 @@ def look_up(question: Question, spans: Spans, dataset: Dataset, model: ChatModel
     except ModelError as error:
         return lookup.model_copy(update={"calls": calls, "failure": str(error)})
     return _with_choices(lookup, reply, dataset).model_copy(update={"calls": calls})
+
+
+def _static(spans: Spans, funnels: Iterable[Funnel]) -> Lookup:
+    """What stands in for a lookup: the pack's default and preferred rows, whatever is asked."""
+    rows = (each.candidates[at] for each in funnels for at in (*each.defaults, *each.preferred))
+    return Lookup(
+        spans=spans.model_copy(update={"rows": []}),
+        candidates=_capped(rows),
+        mentions=spans.mentions,
+    )
 
 
 def _shortlists(

@@ -11,6 +11,7 @@ from sqlchord.core.dataset import Dataset, UnknownLabelError
 from sqlchord.core.errors import RefusalError, UnavailableError
 from sqlchord.core.language.spans import Spans
 from sqlchord.core.models.briefing import redacted
+from sqlchord.core.models.settings import model_settings
 from sqlchord.core.models.visible import holds_row, visible_query
 from sqlchord.core.packs.bank import ENTITY_SLOT, normalized_question
 from sqlchord.core.sql.ctes import bind_as_of
@@ -72,6 +73,8 @@ def retrieve(question: Question, spans: Spans, dataset: Dataset) -> Retrieval:
     # A pin may choose a namesake of the canonical entity.
     at = None if question.pins else bank.places.get(normalized_question(question.text))
     verified = None if at is None else bank.example(at, 1, question.as_of)
+    if "retrieval" in model_settings().left_out:
+        return Retrieval(verified=verified)
     try:
         hits = bank.corpus.nearest(topic_of(question, spans, dataset), EXAMPLES)
     except UnavailableError as error:

@@ -27,6 +27,8 @@ def link_schema(
     dataset: Dataset,
     model: ChatModel | None,
 ) -> SchemaLinks:
+    if model and "schema_linking" in model.settings.left_out:
+        return SchemaLinks(tables=list(dataset.schema.tables))
     schema, budget = dataset.schema, _budget(dataset)
     anchors = [
         *(mention.table for mention in lookup.mentions),
