@@ -12,6 +12,8 @@ from sqlchord.core.tabular import TableError, field_name, numbered_lines
 # A document is parsed whole, at several times its size in memory. JSON lines have no limit.
 MAX_DOCUMENT_BYTES = 32_000_000
 
+# Comments, and the fence around text that was copied from a chat or a page.
+_NO_RECORD = ("#", "//", "```")
 _BETWEEN_VALUES = re.compile(r"[\s,]*")
 
 
@@ -23,7 +25,7 @@ def read_json(file: Path, start: str, wanted: Wanted) -> Iterator[RawRecord]:
     return (
         _record(f"Line {number}", _parsed(line), wanted)
         for number, line in numbered_lines(file, "surrogateescape")
-        if line.strip()
+        if line.strip() and not line.startswith(_NO_RECORD)
     )
 
 
@@ -41,7 +43,7 @@ def _is_document(file: Path, start: str, wanted: Wanted) -> bool:
 def _parsed(line: str) -> object:
     try:
         # Where files were joined, each one's byte-order mark begins a line.
-        return json.loads(line.lstrip("\ufeff"))
+        return json.loads(line.lstrip("\ufeff").rstrip().removesuffix(","))
     except (ValueError, RecursionError):
         return None
 

@@ -67,6 +67,7 @@ SAVED = {
     "wrapped and indented": json.dumps({"id": "set", "questions": RECORDS}, indent=1),
     "objects in a row": "\n".join(json.dumps(record, indent=2) for record in RECORDS),
     "lines with commas": ",\n".join(map(json.dumps, RECORDS)),
+    "comment and fence": "{}\n// 2\n{},\n```".format(*map(json.dumps, RECORDS)),
     "joined files": "".join(f"\ufeff{json.dumps(record)}\n" for record in RECORDS),
     "camel case": json.dumps(RECORDS).replace("as_of", "asOf"),
     "titled table": "March\n\nID;Question;As of date;;\nx1;a, or b?;2025年3月31日;;\n;多少;;;\n",
