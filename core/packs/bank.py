@@ -6,7 +6,7 @@ import sqlglot
 from pydantic import Field, field_validator, model_validator
 from sqlglot import exp
 
-from sqlchord.core.packs.files import PACK_DIALECT, PackModel, Sql
+from sqlchord.core.packs.files import PACK_DIALECT, EntryError, PackModel, Sql
 
 ENTITY_SLOT = "{entity}"
 
@@ -52,9 +52,10 @@ class Bank(PackModel):
     def _asks_nothing_twice(self) -> Self:
         # Only one of the two could be the verified answer.
         asked: set[str] = set()
-        for example in self.examples:
+        for at, example in enumerate(self.examples):
             if (question := normalized_question(example.question)) in asked:
-                raise ValueError(f"two examples ask '{example.question}'. Remove one")
+                problem = f"two examples ask '{example.question}'. Remove one"
+                raise EntryError(problem, "examples", at)
             asked.add(question)
         return self
 

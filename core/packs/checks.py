@@ -1,8 +1,10 @@
 """Whether a pack's files agree with one another."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from graphlib import CycleError, TopologicalSorter
+from typing import ParamSpec
 
 from sqlglot import exp
 
@@ -24,9 +26,19 @@ from sqlchord.core.packs.semantics import (
 )
 from sqlchord.core.sql.labels import named_rows
 
-# Each fault's place in its file, and what to do. Later checks count on the earlier ones having
-# passed, so only the first fault is to be read.
+# Each fault's place in its file, and what to do.
 Faults = Iterator[tuple[str, str]]
+Arguments = ParamSpec("Arguments")
+
+
+def _up_to_a_broken_path(check: Callable[Arguments, Faults]) -> Callable[Arguments, Faults]:
+    """What lies along a broken path cannot be checked. `Checks._path` reports the path itself."""
+
+    def stopping(*arguments: Arguments.args, **options: Arguments.kwargs) -> Faults:
+        with suppress(ValueError):
+            yield from check(*arguments, **options)
+
+    return stopping
 
 
 def _known(place: str, sort: str, name: str | None, known: Collection[str]) -> Faults:
@@ -77,14 +89,18 @@ class Checks:
             yield from self._columns(
                 "currencies.rates", rates.table, rates.currency, rates.date, rates.rate
             )
-        for subject in semantics.subjects.values():
-            yield from self._subject(f"subjects.{subject.name}", subject, semantics)
-        for event in semantics.events.values():
-            yield from self._event(f"events.{event.name}", event, semantics)
+        for owner in semantics.owners:
+            place = f"{'subjects' if isinstance(owner, Subject) else 'events'}.{owner.name}"
+            if owner.table not in self.schema.tables:
+                yield from self._columns(place, owner.table)
+            elif isinstance(owner, Subject):
+                yield from self._subject(place, owner, semantics)
+            else:
+                yield from self._event(place, owner, semantics)
 
     def _columns(self, place: str, table: str, *columns: str | None) -> Faults:
         yield from _known(place, "table", table, self.schema.tables)
-        for column in columns:
+        for column in columns if table in self.schema.tables else ():
             yield from _known(
                 place, f"column of {table} named", column, self.schema.tables[table].columns
             )
@@ -128,6 +144,7 @@ class Checks:
                 target = step_along(link, table, self.schema).table
             except ValueError as error:
                 yield place, f"{error}."
+                return
             yield from _known(place, "reference table", target, self.references.references)
 
     def _owner(self, place: str, owner: Subject | Event, needs_key: bool = True) -> Faults:
@@ -139,6 +156,7 @@ class Checks:
         for name, condition in owner.conditions.items():
             yield from self._condition(f"{place}.conditions.{name}.sql", owner.table, condition.sql)
 
+    @_up_to_a_broken_path
     def _dimension(self, place: str, dimension: Dimension) -> Faults:
         yield from self._path(place, dimension)
         table = end_of(dimension, self.schema)
@@ -180,6 +198,7 @@ class Checks:
                 f"{' and '.join(error.args[1][1:])} are defined in a circle. Break it.",
             )
 
+    @_up_to_a_broken_path
     def _series(self, place: str, series: Series) -> Faults:
         if not series.path:
             yield place, "a series needs a `path` to the table that holds it. Add one."
@@ -213,6 +232,7 @@ class Checks:
                 f"{place}.variants", series.model_copy(update={"where": variants.where})
             )
 
+    @_up_to_a_broken_path
     def _measure(self, place: str, measure: Measure, subject: Subject) -> Faults:
         yield from _known(f"{place}.series", "series", measure.series, subject.series)
         series = subject.series.get(measure.series or "")
@@ -223,6 +243,7 @@ class Checks:
         for name in [*_parts(measure), *operands(measure.only_if or "TRUE")]:
             yield from _known(place, "measure", name, subject.measures)
 
+    @_up_to_a_broken_path
     def _event(self, place: str, event: Event, semantics: Semantics) -> Faults:
         yield from self._owner(place, event)
         yield from self._columns(

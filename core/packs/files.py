@@ -1,8 +1,10 @@
-"""Reading a pack's YAML files, with errors that name the file, the place and the remedy."""
+"""Reading a pack's YAML files, with faults that name the file, the place and the remedy."""
 
+from collections.abc import Iterator
+from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any, Generic, NamedTuple, TypeVar
 
 import sqlglot
 import yaml
@@ -23,7 +25,23 @@ class PackModel(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", coerce_numbers_to_str=True)
 
 
-Model = TypeVar("Model", bound=PackModel)
+class Fault(NamedTuple):
+    file: Path
+    # "line 3", a dotted path into the YAML, or nothing for the whole file.
+    place: str
+    # The cause, and then the remedy.
+    problem: str
+
+    def error(self) -> PackError:
+        return PackError(*self)
+
+
+class EntryError(ValueError):
+    """Raised by a check of a whole file, to say which of its entries is at fault."""
+
+    def __init__(self, problem: str, *place: object) -> None:
+        super().__init__(problem)
+        self.place = place
 
 
 def parse_sql(pack_sql: str) -> exp.Expr:
@@ -48,6 +66,69 @@ def _parsable(sql: str) -> str:
 Sql = Annotated[str, AfterValidator(_parsable)]
 
 
+def read_text(file: Path) -> str:
+    try:
+        return file.read_text(encoding="utf-8-sig")
+    except UnicodeDecodeError:
+        raise PackError(file, "", "this is not UTF-8 text. Save it as UTF-8.") from None
+    except OSError as error:
+        raise PackError(file, "", f"{error.strerror}. Check the pack's folder.") from None
+
+
+def did_you_mean(name: str, known: list[str]) -> str:
+    """A remedy for a name that is not among `known`."""
+    near = process.extractOne(name, known, score_cutoff=70)
+    return f"Did you mean {near[0]}?" if near else "Declare it, or remove this."
+
+
+Model = TypeVar("Model", bound=PackModel)
+# Keys and list positions, from the top of a file.
+Place = tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Salvaged(Generic[Model]):
+    """What is sound in a file, and what is not."""
+
+    content: Model
+    faults: list[Fault]
+    # The places, in the file, of what `content` lacks. The empty one is the whole file.
+    left_out: set[Place]
+
+    def place_in_file(self, place: str) -> str:
+        """Where `place` of `content` is, since a list may have lost entries."""
+        return ".".join(_in_file(tuple(place.split(".")), self.left_out))
+
+
+def read_yaml(file: Path, model: type[Model]) -> Model:
+    """Read `file` as `model`, or raise its first fault."""
+    read = salvage_yaml(file, model)
+    if read.faults:
+        raise read.faults[0].error()
+    return read.content
+
+
+def salvage_yaml(file: Path, model: type[Model]) -> Salvaged[Model]:
+    """Read `file` without its faulty entries, so that one run can find the faults of the rest.
+
+    A missing or empty file gives the model's defaults.
+    """
+    content = _load(file)
+    if isinstance(content, Fault):
+        return Salvaged(model(), [content], {()})
+    faults: list[Fault] = []
+    left_out: set[Place] = set()
+    while () not in left_out:
+        try:
+            return Salvaged(model.model_validate(_without(content, left_out)), faults, left_out)
+        except ValidationError as error:
+            found = [(_in_file(_place_of(each), left_out), each) for each in error.errors()]
+        faults += [fault for fault in _faults(file, found) if fault not in faults]
+        entries = {at if each["type"] == "extra_forbidden" else at[:2] for at, each in found}
+        left_out |= {_still_there(entry, left_out) for entry in entries}
+    return Salvaged(model(), faults, left_out)
+
+
 class _StrictLoader(yaml.SafeLoader):
     """Refuses a repeated key, of which PyYAML would keep only the last."""
 
@@ -61,49 +142,76 @@ class _StrictLoader(yaml.SafeLoader):
         return super().construct_mapping(node, deep)
 
 
-def read_text(file: Path) -> str:
+def _load(file: Path) -> object:
     try:
-        return file.read_text(encoding="utf-8-sig")
-    except UnicodeDecodeError:
-        raise PackError(file, "", "this is not UTF-8 text. Save it as UTF-8.") from None
-    except OSError as error:
-        raise PackError(file, "", f"{error.strerror}. Check the pack's folder.") from None
-
-
-def read_yaml(file: Path, model: type[Model]) -> Model:
-    """Read `file` as `model`. A missing or empty file gives the model's defaults."""
-    try:
-        content = yaml.load(read_text(file), _StrictLoader) if file.exists() else None
-        return model.model_validate(content or {})
+        return (yaml.load(read_text(file), _StrictLoader) if file.exists() else None) or {}
+    except PackError as error:
+        return Fault(file, "", str(error).removeprefix(f"{file}: "))
     except yaml.MarkedYAMLError as error:
         place = f"line {error.problem_mark.line + 1}" if error.problem_mark else ""
-        raise PackError(file, place, f"{error.problem}. Mend the YAML there.") from None
-    except yaml.YAMLError as error:
-        raise PackError(file, "", f"{error}. Mend the YAML there.") from None
-    except ValidationError as error:
-        # A misspelt field is also a missing one, and the misspelling is the cause.
-        first = min(error.errors(), key=lambda detail: detail["type"] != "extra_forbidden")
-        missing = [str(each["loc"][-1]) for each in error.errors() if each["type"] == "missing"]
-        place = ".".join(map(str, first["loc"]))
-        raise PackError(file, place, _explain(first, missing)) from None
+        return Fault(file, place, f"{error.problem}. Mend the YAML there.")
+    # An impossible date, such as 2025-02-30, is a ValueError.
+    except (yaml.YAMLError, ValueError) as error:
+        return Fault(file, "", f"{error}. Mend the YAML there.")
 
 
-def _explain(detail: ErrorDetails, missing: list[str]) -> str:
-    match detail["type"]:
-        case "extra_forbidden":
-            near = process.extractOne(str(detail["loc"][-1]), missing, score_cutoff=70)
+def _without(content: object, left_out: set[Place], at: Place = ()) -> object:
+    if not any(place[: len(at)] == at for place in left_out):
+        return content
+    pairs = content.items() if isinstance(content, dict) else None
+    if isinstance(content, list):
+        pairs = dict(enumerate(content)).items()
+    if pairs is None:
+        return content
+    kept = {
+        key: _without(value, left_out, (*at, str(key)))
+        for key, value in pairs
+        if (*at, str(key)) not in left_out
+    }
+    return kept if isinstance(content, dict) else list(kept.values())
+
+
+def _still_there(place: Place, left_out: set[Place]) -> Place:
+    """A required field that is left out is missing, and takes its parent with it."""
+    return _still_there(place[:-1], left_out) if place in left_out else place
+
+
+def _in_file(place: Place, left_out: set[Place]) -> Place:
+    if len(place) < 2 or place[0] != "examples" or not place[1].isdecimal():
+        return place
+    position = int(place[1])
+    for gone in sorted(int(at[1]) for at in left_out if len(at) == 2 and at[0] == place[0]):
+        position += gone <= position
+    return (place[0], str(position), *place[2:])
+
+
+def _place_of(detail: ErrorDetails) -> Place:
+    cause = detail.get("ctx", {}).get("error")
+    within = cause.place if isinstance(cause, EntryError) else ()
+    return tuple(str(part) for part in (*detail["loc"], *within) if part != "[key]")
+
+
+def _faults(file: Path, found: list[tuple[Place, ErrorDetails]]) -> Iterator[Fault]:
+    missing = {at for at, detail in found if detail["type"] == "missing"}
+    # A misspelt field is also a missing one, and the misspelling is the cause.
+    for at, detail in sorted(found, key=lambda each: each[1]["type"] != "extra_forbidden"):
+        beside = sorted(other[-1] for other in missing if other[:-1] == at[:-1])
+        if detail["type"] == "extra_forbidden":
+            near = process.extractOne(at[-1], beside, score_cutoff=70)
+            missing -= {(*at[:-1], near[0])} if near else set()
             remedy = f"Did you mean {near[0]}?" if near else "Check its spelling and indentation."
-            return f"there is no such field. {remedy}"
-        case "missing":
-            return (
-                f"this field is required. Add {' and '.join(missing)}, as docs/packs.md describes."
-            )
-        case "value_error":
-            return detail["msg"].removeprefix("Value error, ") + "."
+            yield Fault(file, ".".join(at), f"there is no such field. {remedy}")
+        elif detail["type"] != "missing":
+            yield Fault(file, ".".join(at), _explain(detail))
+        elif at in missing:
+            missing -= {(*at[:-1], name) for name in beside}
+            remedy = f"Add {' and '.join(beside)}, as docs/packs.md describes."
+            yield Fault(file, ".".join(at), f"this field is required. {remedy}")
+
+
+def _explain(detail: ErrorDetails) -> str:
+    if detail["type"] == "value_error":
+        return detail["msg"].removeprefix("Value error, ") + "."
+    if detail["type"] == "string_type" and isinstance(detail["input"], bool):
+        return "YAML reads words such as no, on and true as yes or no. Put this one in quotes."
     return f"{detail['msg']}. Change the value."
-
-
-def did_you_mean(name: str, known: list[str]) -> str:
-    """A remedy for a name that is not among `known`."""
-    near = process.extractOne(name, known, score_cutoff=70)
-    return f"Did you mean {near[0]}?" if near else "Declare it, or remove this."

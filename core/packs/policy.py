@@ -1,12 +1,12 @@
 """`policy.yaml`: limits for every query, and roles."""
 
-from pathlib import Path
+from collections.abc import Iterator
 
 import sqlglot
 from pydantic import Field, PositiveInt
 from sqlglot import exp
 
-from sqlchord.core.errors import PackError, RefusalError, SettingsError
+from sqlchord.core.errors import RefusalError, SettingsError
 from sqlchord.core.packs.files import PACK_DIALECT, PackModel, Sql, did_you_mean
 from sqlchord.core.packs.references import References
 from sqlchord.core.packs.schema import Schema
@@ -44,27 +44,31 @@ class Policy(PackModel):
         return self.roles[name]
 
 
-def check_policy(policy: Policy, schema: Schema, references: References, file: Path) -> None:
+def policy_faults(
+    policy: Policy, schema: Schema, references: References
+) -> Iterator[tuple[str, str]]:
     """A misspelt name would be a limit that silently never holds, so it is an error."""
     tables = list(schema.tables)
-    _check_names(policy.require_filter, tables, "table", file, "require_filter")
+    yield from _unknown(policy.require_filter, tables, "table", "require_filter")
     for name, role in policy.roles.items():
         place = f"roles.{name}"
         columns = [f"{each}.{column}" for each in tables for column in schema.tables[each].columns]
-        _check_names(role.deny_tables, tables, "table", file, f"{place}.deny_tables")
-        _check_names(role.deny_columns, columns, "table.column", file, f"{place}.deny_columns")
-        _check_names(list(role.row_filters), tables, "table", file, f"{place}.row_filters")
+        yield from _unknown(role.deny_tables, tables, "table", f"{place}.deny_tables")
+        yield from _unknown(role.deny_columns, columns, "table.column", f"{place}.deny_columns")
+        yield from _unknown(list(role.row_filters), tables, "table", f"{place}.row_filters")
         for table, condition in role.row_filters.items():
-            if problem := _fault_in(condition, table, schema, references):
-                raise PackError(file, f"{place}.row_filters.{table}", problem)
+            if table in tables and (problem := _fault_in(condition, table, schema, references)):
+                yield f"{place}.row_filters.{table}", problem
 
 
-def _check_names(names: list[str], known: list[str], what: str, file: Path, place: str) -> None:
+def _unknown(
+    names: list[str], known: list[str], what: str, place: str
+) -> Iterator[tuple[str, str]]:
     for name in names:
         if name not in known:
             alike = [each for each in known if each.lower() == name.lower()]
             remedy = f"Write it as {alike[0]}." if alike else did_you_mean(name, known)
-            raise PackError(file, place, f"schema.csv has no {what} {name}. {remedy}")
+            yield place, f"schema.csv has no {what} {name}. {remedy}"
 
 
 def _fault_in(condition: str, table: str, schema: Schema, references: References) -> str | None:

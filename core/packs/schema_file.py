@@ -21,10 +21,9 @@ from pydantic import ValidationError, field_validator, model_validator
 from rapidfuzz import process
 from sqlglot import exp
 
-from sqlchord.core.errors import PackError
-from sqlchord.core.packs.files import PACK_DIALECT, PackModel, Sql, did_you_mean
+from sqlchord.core.packs.files import PACK_DIALECT, Fault, PackModel, Sql, did_you_mean
 from sqlchord.core.packs.schema import Column, ComputedJoin, ForeignKey, Schema, Table, UniqueKey
-from sqlchord.core.tabular import TableError, read_table
+from sqlchord.core.tabular import SPREADSHEET_ERROR, TableError, read_table
 
 HEADER = ("table", "column", "type", "key", "references", "condition", "description")
 
@@ -38,9 +37,22 @@ class _Row(PackModel):
     condition: Sql | None = None
     description: str = ""
 
+    @field_validator("table", "column", "type", "references", "condition", mode="before")
+    @classmethod
+    def _survived_a_spreadsheet(cls, cell: str) -> str:
+        if SPREADSHEET_ERROR.fullmatch(cell):
+            raise ValueError(
+                f"a spreadsheet has put {cell} in a cell that it took for a formula. "
+                "Format the column as text, and type the cell again"
+            )
+        return cell
+
     @field_validator("key")
     @classmethod
     def _known_key(cls, key: str) -> str:
+        # As a spreadsheet saves a box that is not ticked. A ticked one could mean either kind.
+        if key.lower() == "false":
+            return ""
         if (kind := key.lower().removesuffix(" key")) not in ("", "primary", "unique"):
             raise ValueError(f"the key is '{key}'. Write primary or unique, or leave it empty")
         return kind
@@ -66,7 +78,16 @@ class _RowError(Exception):
 
 
 def read_schema(file: Path) -> Schema:
-    rows = list(_read_rows(file))
+    schema, faults = salvage_schema(file)
+    if faults:
+        raise faults[0].error()
+    return schema
+
+
+def salvage_schema(file: Path) -> tuple[Schema, list[Fault]]:
+    """What the sound rows declare, and the faults of the others."""
+    faults: list[Fault] = []
+    rows = list(_read_rows(file, faults))
     draft = _Draft()
     # Twice through, because a row may refer to a column that is declared below it.
     for step in (draft.declare, draft.relate):
@@ -74,10 +95,10 @@ def read_schema(file: Path) -> Schema:
             try:
                 step(row)
             except _RowError as error:
-                raise PackError(file, f"line {line}", str(error)) from None
-    if not rows:
-        raise PackError(file, "", "it lists no table. Add a row for each column.")
-    return draft.schema()
+                faults.append(Fault(file, f"line {line}", str(error)))
+    if not rows and not faults:
+        faults.append(Fault(file, "", "it lists no table. Add a row for each column."))
+    return draft.schema(), faults
 
 
 def format_schema(schema: Schema) -> str:
@@ -90,25 +111,30 @@ def format_schema(schema: Schema) -> str:
     return text.getvalue()
 
 
-def _read_rows(file: Path) -> Iterator[tuple[int, _Row]]:
+def _read_rows(file: Path, faults: list[Fault]) -> Iterator[tuple[int, _Row]]:
+    def note(error: TableError) -> None:
+        faults.append(Fault(file, f"line {error.line}" if error.line else "", error.problem))
+
     try:
-        for line, cells in read_table(file, HEADER[:3]):
-            _check_header(file, cells)
-            try:
-                yield line, _Row.model_validate({n: cells[n] for n in HEADER if cells.get(n)})
-            except ValidationError as error:
-                problem = error.errors()[0]["msg"].removeprefix("Value error, ")
-                raise PackError(file, f"line {line}", f"{problem}.") from None
+        rows = list(read_table(file, HEADER[:3], note))
     except TableError as error:
-        raise PackError(file, f"line {error.line}" if error.line else "", error.problem) from None
+        note(error)
+        return
+    faults += [Fault(file, "header", problem) for problem in _misspelt(rows[0][1] if rows else ())]
+    for line, cells in rows:
+        try:
+            yield line, _Row.model_validate({n: cells[n] for n in HEADER if cells.get(n)})
+        except ValidationError as error:
+            problem = error.errors()[0]["msg"].removeprefix("Value error, ")
+            faults.append(Fault(file, f"line {line}", f"{problem}."))
 
 
-def _check_header(file: Path, names: Collection[str]) -> None:
+def _misspelt(names: Collection[str]) -> Iterator[str]:
     """An owner may add columns of notes, but a misspelt one would drop keys without a word."""
     missing = [name for name in HEADER if name not in names]
     for name in names:
         if name not in HEADER and (near := process.extractOne(name, missing, score_cutoff=80)):
-            raise PackError(file, "header", f"there is a column '{name}'. Rename it to {near[0]}.")
+            yield f"there is a column '{name}'. Rename it to {near[0]}."
 
 
 class _Draft:
@@ -139,12 +165,14 @@ class _Draft:
             self._foreign_keys.append(key)
         elif row.references and row.condition:
             other = self._table(row.references)
+            if not other.columns:
+                raise _RowError(f"the table {other.name} has no columns. Add them.")
             _check_columns(row.condition, [table, other])
             self._joins.append(ComputedJoin(table.name, other.name, row.condition, row.description))
 
     def schema(self) -> Schema:
         tables = {}
-        for table in self._tables.values():
+        for table in (each for each in self._tables.values() if each.columns):
             primary = [UniqueKey(table.primary_key)] if table.primary_key else []
             keys = tuple(dict.fromkeys([*primary, *table.unique_keys]))
             tables[table.name] = replace(table, unique_keys=keys)
