@@ -1,7 +1,7 @@
 """What each stage hands on. Every artifact is kept for audit."""
 
 from decimal import Decimal
-from typing import Literal
+from typing import Any, Literal
 
 from sqlchord.core.answers import Cell, Choice, Key, Question, Reading, Record, Route, Status
 from sqlchord.core.language.spans import Mention, Spans
@@ -40,6 +40,8 @@ class Verdict(Record):
     message: str
     choices: list[Choice] = []
     suggestions: list[str] = []
+    # Words that the planner could not place.
+    unread: list[str] = []
 
 
 class Candidate(Record):
@@ -138,6 +140,38 @@ class Probe(Record):
     cause: str
 
 
+Unit = Literal["money", "price", "percent", "points", "ratio", "count", "quantity"]
+
+
+class Output(Record):
+    """What is known for certain of one column of a result. Other columns are given by name."""
+
+    column: str
+    # A `name` says whose row it is, and a `trait` something of it. A `measure` is followed over
+    # time and a `size` is one event's. A `number` is a figure of which no more is known.
+    kind: Literal[
+        "name", "trait", "period", "detail", "measure", "change", "total", "size", "number"
+    ]
+    title: str = ""
+    unit: Unit | None = None
+    # What one unit of the column is worth: 1000000 for a figure in millions.
+    scale: int = 1
+    currency: str | None = None
+    # Its currency or unit may differ by row. `unit_columns` say how, if any do.
+    mixed: bool = False
+    unit_columns: list[str] = []
+    # The columns that go with it, by the part that each plays, such as `fiscal_year` or `start`.
+    context: dict[str, str] = {}
+
+
+class Outline(Record):
+    """What is known of a result before its rows are."""
+
+    outputs: list[Output] = []
+    ranked_by: str | None = None
+    ascending: bool = False
+
+
 class Generation(Artifact):
     """Either `sql`, in the warehouse's dialect, or a `verdict`."""
 
@@ -145,6 +179,7 @@ class Generation(Artifact):
     sql: str | None = None
     verdict: Verdict | None = None
     grounding: Grounding = Grounding()
+    outline: Outline | None = None
     readings: list[Reading] = []
     # What is missing if no value comes back, and no probe says why.
     empty_cause: str | None = None
@@ -162,6 +197,12 @@ class Claim(Record):
     detail: str = ""
 
 
+class KeyUse(GroundedRow):
+    """A key in a query, and the column that it is compared with, as `table.column`."""
+
+    column: str
+
+
 class Execution(Artifact):
     """Either rows or a `verdict`. `fault` says what a reflection should mend."""
 
@@ -174,5 +215,15 @@ class Execution(Artifact):
     probes: list[Probe] = []
     readings: list[Reading] = []
     summary: str | None = None
+    chart: dict[str, Any] | None = None
+    # Only where generation gave none: what the pack says of the columns that the query reads.
+    outline: Outline | None = None
+    keys: list[KeyUse] = []
     verdict: Verdict | None = None
     fault: str | None = None
+
+
+class Narration(Artifact):
+    """A model's account of the rows, or in `warning` the reason why there is none."""
+
+    narrative: str | None = None
