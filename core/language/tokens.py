@@ -98,10 +98,13 @@ def commonness(word: str) -> float:
 def plural(word: str) -> str:
     if word.endswith("y") and word[-2:-1] not in "aeiou":
         return word[:-1] + "ies"
-    return word + ("es" if word.endswith(("ss", "x", "ch", "sh")) else "s")
+    return word + ("es" if word.endswith(("ss", "us", "x", "ch", "sh")) else "s")
 
 
 def singular(word: str) -> str:
     if word.endswith("ies"):
-        return word[:-3] + "y"
-    return word[:-1] if word.endswith("s") and not word.endswith(("ss", "us")) else word
+        # But "movies" and "cookies".
+        return max(word[:-3] + "y", word[:-1], key=commonness)
+    if word.endswith(("sses", "uses", "xes", "ches", "shes")):
+        return word[:-1] if word == "uses" else max(word[:-2], word[:-1], key=commonness)
+    return word[:-1] if word.endswith("s") and not word.endswith(("ss", "us", "sis")) else word

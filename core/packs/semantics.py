@@ -57,7 +57,8 @@ class Dimension(Reached):
 
     words: list[str] = []
     column: str | None = None
-    type: Literal["text", "number", "year", "date"] = "text"
+    # An opaque column can be shown, but its order means nothing: dates written as "3 May 2020".
+    type: Literal["text", "number", "year", "date", "opaque"] = "text"
     # Words that point to this dimension, as "incorporated" does in "incorporated in Ireland".
     cues: list[str] = []
     # Its rows are read only beside one of its cues.

@@ -1,15 +1,17 @@
-"""`sqlchord init`: a first pack, reflected from a database."""
+"""`sqlchord init`: a whole pack, drafted from a database."""
 
-import os
 import shlex
-from contextlib import closing
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from sqlchord.cli.printing import tell, warn
-from sqlchord.core.errors import SettingsError
+
+if TYPE_CHECKING:
+    from sqlchord.core.drafting.draft import Draft
+
+_MOST_LISTED = 12
 
 
 def init(
@@ -20,37 +22,60 @@ def init(
         typer.Option("--schema", metavar="NAME", help="Read only this schema. May be repeated."),
     ] = None,
 ) -> None:
-    """Start a pack from a database's tables, views, keys and comments."""
-    from sqlchord.core.packs.schema_file import format_schema
-    from sqlchord.core.reflect import reflect
-    from sqlchord.core.warehouse.warehouse import Warehouse
+    """Draft a pack from a database. Files that are already in the folder are kept."""
+    from sqlchord.core.drafting.draft import draft_pack
+    from sqlchord.core.models.chat import chat_model
 
-    file = out.expanduser() / "schema.csv"
-    if os.path.lexists(file):
-        raise SettingsError(f"{file} exists, and is left as it is. Choose another --out folder.")
-    with closing(Warehouse(database_url)) as warehouse:
-        reflection = reflect(warehouse, schemas or ())
-    schema = reflection.schema
-    _write_new(file, format_schema(schema))
-    for note in reflection.notes:
+    draft = draft_pack(database_url, out.expanduser(), schemas or (), chat_model())
+    for note in draft.notes:
         warn(note)
-    joins = len(schema.foreign_keys) + len(schema.computed_joins)
-    tell(f"{file} (tables and views: {len(schema.tables)}, joins: {joins})", "Wrote", "green")
-    if not joins and len(schema.tables) > 1:
-        warn("The database declares no foreign keys. Fill in the references column of schema.csv.")
-    folder = shlex.quote(str(file.parent.absolute()))
-    command = f'sqlchord sql "SELECT ..." --dataset {folder} --database URL'
-    tell(f"remove what nobody should query, describe the rest, then try {command}", "Next", "green")
-    tell("Questions need a model, or the references.yaml and semantics.yaml of docs/packs.md.")
+    _report_files(draft)
+    if draft.written:
+        _report_review(draft)
+    folder = shlex.quote(str(draft.pack.folder))
+    tell(f"sqlchord ask QUESTION --dataset {folder} --database URL", "Next", "green")
 
 
-def _write_new(file: Path, text: str) -> None:
-    try:
-        file.parent.mkdir(parents=True, exist_ok=True)
-        # With the byte-order mark, Excel reads the file as UTF-8.
-        with file.open("x", encoding="utf-8-sig") as new:
-            new.write(text)
-    except OSError as error:
-        raise SettingsError(
-            f"Cannot write {file}: {error.strerror}. Choose another --out folder."
-        ) from None
+def _report_files(draft: "Draft") -> None:
+    pack = draft.pack
+    if draft.written:
+        tell(f"{', '.join(draft.written)} in {pack.folder}", "Wrote", "green")
+        counts = {
+            "tables and views": len(pack.schema.tables),
+            "joins": len(pack.schema.foreign_keys),
+            "entity tables": len(pack.references.entities),
+            "reference tables": len(pack.references.references),
+            "measures": sum(len(each.measures) for each in pack.semantics.subjects.values()),
+        }
+        tell(", ".join(f"{what}: {count}" for what, count in counts.items()), "Found", "green")
+    if draft.kept:
+        remark = "" if any(draft.kept.values()) else " A fresh draft would add nothing."
+        tell(f"{', '.join(draft.kept)}, left as they are.{remark}", "Kept", "green")
+    for file, entries in draft.kept.items():
+        if entries:
+            tell(f"to {file}, {_listed(entries)}.", "Would add")
+    if any(draft.kept.values()):
+        tell("To take any of these, draft into an empty folder and copy them from there.")
+    if draft.calls:
+        tokens = sum(call.input_tokens + call.output_tokens for call in draft.calls)
+        tell(f"calls: {len(draft.calls)}, tokens: {tokens:,}", "Model", "green")
+
+
+def _report_review(draft: "Draft") -> None:
+    from sqlchord.core.drafting.documents import REVIEW
+    from sqlchord.core.drafting.files import RESTRICTED_ROLE
+
+    if guesses := [f"{count} in {file}" for file, count in draft.written.items() if count]:
+        tell(f"the guesses marked {REVIEW}: {', '.join(guesses)}.", "Review")
+    if draft.sensitive and "policy.yaml" in draft.written:
+        tell(
+            f"{_listed(list(draft.sensitive))}. Their values are in no file, index or prompt. "
+            f"They can still be queried, except with --role {RESTRICTED_ROLE}: to bar them for "
+            "everyone, remove them from the pack.",
+            "Sensitive",
+        )
+
+
+def _listed(entries: list[str]) -> str:
+    more = len(entries) - _MOST_LISTED
+    return ", ".join(entries[:_MOST_LISTED]) + (f" and {more} more" if more > 0 else "")

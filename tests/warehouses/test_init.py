@@ -142,14 +142,3 @@ def test_the_oddities_of_sqlite_give_a_pack_that_loads(new_database, init):
 def test_the_demo_reflects_to_its_packs_keys(init, demo_home):
     schema, _ = init(demo_url("transactions", demo_home))
     assert set(schema.foreign_keys) == set(load_pack("transactions").schema.foreign_keys)
-
-
-def test_an_owners_files_are_never_overwritten(new_database, cli, tmp_path):
-    url = new_database("sqlite", *STORE)
-    (tmp_path / "rules.md").write_text("Mine.")
-    assert cli("init", url, "--out", tmp_path).exit_code == 0
-    (tmp_path / "schema.csv").write_text("Edited.")
-    again = cli("init", url, "--out", tmp_path)
-    assert (again.exit_code, "left as it is" in " ".join(again.stderr.split())) == (2, True)
-    assert {file.read_text() for file in tmp_path.iterdir()} == {"Mine.", "Edited."}
-    assert "Cannot write" in cli("init", url, "--out", tmp_path / "rules.md").stderr

@@ -1,0 +1,1 @@
+"""Drafting a whole pack from a database alone."""

@@ -1,0 +1,191 @@
+"""The draft of `semantics.yaml`: a subject for each table."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from sqlglot import exp
+
+from sqlchord.core.drafting.describing import Described
+from sqlchord.core.drafting.documents import Guess, filled
+from sqlchord.core.drafting.keys import KEY_WORDS
+from sqlchord.core.drafting.names import Words, without
+from sqlchord.core.drafting.outline import Outline, is_unread_date
+from sqlchord.core.drafting.phrases import (
+    RANKS,
+    SCALES,
+    column_phrases,
+    cues_of,
+    role_phrases,
+    table_phrases,
+)
+from sqlchord.core.drafting.sampling import ColumnSample
+from sqlchord.core.language.plain_english import is_general
+from sqlchord.core.language.tokens import singular
+from sqlchord.core.packs.files import PACK_DIALECT
+from sqlchord.core.packs.schema import ForeignKey, Schema
+from sqlchord.core.sql.names import fresh_name
+
+_TRUTHS = {"1": "0", "t": "f", "y": "n", "yes": "no", "true": "false"}
+_SIZES = ("size", "area", "amount", "capacity")
+
+
+def draft_semantics(
+    outlines: Sequence[Outline], schema: Schema, described: Described
+) -> dict[str, Any]:
+    nouns = table_phrases(outlines)
+    things = {phrase for phrases in nouns.values() for phrase in phrases}
+    phrases = {each.name: column_phrases(each, things) for each in outlines}
+    taken = things | {p for table in phrases.values() for own in table.values() for p in own}
+    offered = described.new_synonyms(taken)
+    tables = {each.name: each.sample.words for each in outlines}
+    subjects = {}
+    for outline in outlines:
+        words = {
+            name: [*own, *offered.get((outline.name, name), [])]
+            for name, own in phrases[outline.name].items()
+        }
+        entry = {
+            "words": [*nouns[outline.name], *offered.get((outline.name, ""), [])],
+            **_Subject(outline, words).entry(),
+            **filled(roles=_roles(outline, schema, tables)),
+        }
+        said = [word for at, own in offered.items() if at[0] == outline.name for word in own]
+        subjects[outline.name] = (
+            Guess(entry, f"a model offered these words: {', '.join(said)}.") if said else entry
+        )
+    return {"relational": True, "subjects": subjects}
+
+
+class _Subject:
+    def __init__(self, outline: Outline, phrases: dict[str, list[str]]) -> None:
+        self._outline, self._phrases = outline, phrases
+        sample, taken = outline.sample, set[str]()
+        self._columns = {name: sample.columns[name] for name in outline.parts}
+        self._titles = {
+            name: fresh_name("_".join(column.words), taken)
+            for name, column in self._columns.items()
+        }
+
+    def entry(self) -> dict[str, Any]:
+        outline, titles = self._outline, self._titles
+        measures = [name for name, part in outline.parts.items() if part == "measure"]
+        sizes = [name for name in measures if self._columns[name].words[-1] in _SIZES]
+        dates = [name for name, part in outline.parts.items() if part in ("date", "year")]
+        births = [name for name in dates if "born" in cues_of(self._columns[name].words)]
+        ages = births or dates
+        return filled(
+            shown=[titles[name] for name in self._shown()],
+            size=len(sizes) == 1 and titles[sizes[0]],
+            age=len(ages) == 1 and titles[ages[0]],
+            dimensions={titles[n]: self._dimension(n) for n in titles if n not in measures},
+            measures={titles[name]: self._measure(name, measures) for name in measures},
+            conditions=dict(self._conditions()),
+        )
+
+    def _shown(self) -> list[str]:
+        """A row's name, or with none, the dimensions that are not sensitive."""
+        parts = self._outline.parts
+        return self._outline.naming or [
+            name
+            for name, column in self._columns.items()
+            if not column.sensitive and parts[name] != "measure"
+        ]
+
+    def _dimension(self, name: str) -> Guess | dict[str, Any]:
+        column, part = self._columns[name], self._outline.parts[name]
+        is_dated = part in ("date", "year")
+        entry = filled(
+            words=self._phrases[name],
+            column=name,
+            type="opaque" if is_unread_date(column) and part != "year" else part != "text" and part,
+            cues=is_dated and cues_of(without(column.words, self._outline.sample.words)),
+        )
+        if entry.get("type") == "opaque":
+            return Guess(entry, "not ISO dates, so they are shown but never sorted or compared.")
+        return _marked_if_text(entry, column, f"{part}s") if is_dated else entry
+
+    def _measure(self, name: str, measures: list[str]) -> Guess | dict[str, Any]:
+        column = self._columns[name]
+        ranked = Counter(w for each in measures for side in self._ranks(each) for w in side)
+        most, least = ([w for w in side if ranked[w] == 1] for side in self._ranks(name))
+        scale = SCALES.get(singular(column.words[-1])) if len(column.words) > 1 else None
+        entry = filled(
+            words=self._phrases[name],
+            column=name,
+            unit="percent" if "percent" in column.words else "quantity",
+            scale=scale,
+            verbs=cues_of(column.words[-1:]),
+            most=most,
+            least=least,
+        )
+        if scale:
+            return Guess(entry, "its name gives the scale.")
+        return _marked_if_text(entry, column, "numbers")
+
+    def _ranks(self, name: str) -> tuple[list[str], list[str]]:
+        lasts = (phrase.split()[-1] for phrase in self._phrases[name])
+        return next((RANKS[last] for last in lasts if last in RANKS), ([], []))
+
+    def _conditions(self) -> Iterator[tuple[str, Guess]]:
+        """A column of yes and no is an adjective: "active", of `is_active`."""
+        for name, column in self._columns.items():
+            words = without(column.words, self._outline.sample.words)
+            is_a_question = words[0] in ("is", "has") or words[-1] == "flag"
+            phrase = " ".join(word for word in words if word not in ("is", "has", "flag"))
+            if (yes := _yes(column, is_a_question)) and phrase and not is_general(phrase):
+                sql = exp.column(name, quoted=True).eq(yes).sql(PACK_DIALECT)
+                entry = {"words": [phrase], "sql": sql}
+                yield self._titles[name], Guess(entry, f"{name} holds only yes and no.")
+
+
+def _yes(column: ColumnSample, is_a_question: bool) -> exp.Expr | None:
+    spellings = {str(value).lower(): value for value in column.values}
+    if column.declared == "truth" and not any(isinstance(v, str) for v in column.values):
+        return exp.true()
+    for yes, no in _TRUTHS.items():
+        is_plain = is_a_question or (yes != "1" and len(spellings) == 2)
+        is_spelt_one_way = len(spellings) == len(column.values)
+        if yes in spellings and spellings.keys() <= {yes, no} and is_plain and is_spelt_one_way:
+            return exp.convert(spellings[yes])
+    return None
+
+
+def _marked_if_text(
+    entry: dict[str, Any], column: ColumnSample, what: str
+) -> Guess | dict[str, Any]:
+    if not column.is_stored_as_text:
+        return entry
+    return Guess(entry, f"stored as text; all {column.values.total():,} values read are {what}.")
+
+
+def _roles(outline: Outline, schema: Schema, tables: dict[str, Words]) -> dict[str, Guess]:
+    keys = [
+        key
+        for key in schema.foreign_keys
+        if key.table == outline.name and key.column in outline.parts
+    ]
+    roles, taken = {}, set[str]()
+    for key in keys:
+        rivals = [other for other in keys if other.target == key.target]
+        column = outline.sample.columns[key.column].words
+        words = role_phrases(column, tables[key.target])
+        is_composite = any(
+            (join.table, join.target) == (key.table, key.target) for join in schema.computed_joins
+        )
+        if is_composite or (len(rivals) == 1 and key.target != key.table):
+            continue
+        is_owner = _owners(rivals, outline, tables[key.target]) == [key] and len(rivals) > 1
+        entry = filled(words=words, path=[f"{key.table}.{key.column}"], owner=is_owner)
+        name = "_".join(word for word in column if word not in KEY_WORDS) or key.column
+        evidence = f"{len(rivals)} keys lead" if len(rivals) > 1 else "this key leads back"
+        roles[fresh_name(name, taken)] = Guess(entry, f"{evidence} to {key.target}.")
+    return roles
+
+
+def _owners(keys: list[ForeignKey], outline: Outline, target: Words) -> list[ForeignKey]:
+    """In `follower(user_id, follower_id)`, it is the user who has followers."""
+    columns = {key: outline.sample.columns[key.column].words for key in keys}
+    plain = [key for key in keys if not role_phrases(columns[key], target)]
+    stem = outline.sample.words[-1][:4]
+    return plain or [key for key in keys if not columns[key][0].startswith(stem)]
