@@ -1,6 +1,7 @@
 """Text from a user, a warehouse or a model, made fit to show."""
 
 import re
+from collections.abc import Sequence
 
 # What XML cannot hold, and the overrides that would turn the text around them back to front.
 _UNFIT = re.compile(
@@ -16,3 +17,27 @@ def short(value: object, limit: int = 60) -> str:
     """On one line, and cut at `limit` characters."""
     text = visible(" ".join(str(value).split()))
     return text if len(text) <= limit else f"{text[: limit - 1]}…"
+
+
+def words(column: str) -> str:
+    return short(column.replace("_", " ").lower())
+
+
+def counted(number: int, noun: str = "row") -> str:
+    return f"1 {noun}" if number == 1 else f"{number:,} {noun}s"
+
+
+def listed(parts: Sequence[str]) -> str:
+    comma = "; " if any(", " in part for part in parts) else ", "
+    return " and ".join(filter(None, [comma.join(parts[:-1]), *parts[-1:]]))
+
+
+def agreeing(verb: str, title: str) -> str:
+    """`is` or `was`, as it goes with "total assets" or with "price to sales"."""
+    head = re.split(" (?:to|per|on|of|in) ", title)[0]
+    is_plural = head.endswith("s") and not head.endswith(("ss", "us", "is"))
+    return {"is": "are", "was": "were"}[verb] if is_plural else verb
+
+
+def capitalized(text: str) -> str:
+    return text[:1].upper() + text[1:]

@@ -7,6 +7,7 @@ from sqlchord.core.answers import Reading, Status
 from sqlchord.core.artifacts import Generation, GroundedRow, Grounding, Link, Linked, Probe, Verdict
 from sqlchord.core.dataset import Dataset, UnknownLabelError
 from sqlchord.core.errors import QueryError, RefusalError
+from sqlchord.core.insight.planned import planned_outline
 from sqlchord.core.language.cut import read_segments
 from sqlchord.core.language.english import Sense
 from sqlchord.core.language.segments import Segment, Sentence, has_sense
@@ -142,6 +143,7 @@ def _generation(
         route="planner",
         sql=sql,
         grounding=Grounding(rows=list(statement.rows.values()), entities=entities),
+        outline=planned_outline(plan, statement.titles, dataset),
         readings=readings,
         empty_cause=_UNDEFINED if must_have_rows(plan, dataset.pack) else None,
     )

@@ -14,21 +14,23 @@ from sqlchord.core.proof.findings import ClaimName, claim, listed, unknown
 from sqlchord.core.proof.joins import check_joins
 from sqlchord.core.proof.keys import check_keys
 from sqlchord.core.proof.labels import check_labels
-from sqlchord.core.proof.reading import read_query
+from sqlchord.core.proof.reading import Reading, read_query
 from sqlchord.core.proof.terms import TooIntricateError
 
 
-def prove(query: exp.Query, grounding: Grounding, dataset: Dataset) -> list[Claim]:
+def prove(
+    query: exp.Query, grounding: Grounding, dataset: Dataset, reading: Reading | None = None
+) -> list[Claim]:
     """The five claims about `query`, which is left as it is. The pack's CTEs must be expanded."""
     try:
-        return _claims(query, grounding, dataset)
+        reading = reading or read_query(query, dataset.derived(Declared).tables)
+        return _claims(reading, grounding, dataset)
     except (TooIntricateError, RecursionError):
         doubt = unknown("The query is too intricate to check.")
         return [claim(name, [doubt]) for name in get_args(ClaimName)]
 
 
-def _claims(query: exp.Query, grounding: Grounding, dataset: Dataset) -> list[Claim]:
-    reading = read_query(query, dataset.derived(Declared).tables)
+def _claims(reading: Reading, grounding: Grounding, dataset: Dataset) -> list[Claim]:
     tests = literal_tests(reading)
     # What a name hides could break any claim, so none is proved while one is unresolved.
     unresolved = listed(list(dict.fromkeys(reading.unresolved)))

@@ -1,4 +1,4 @@
-"""Execution: proof, guard, the read-only run, and checks on the result."""
+"""Execution: proof, guard, the read-only run, and what can be said of the result."""
 
 from sqlglot import exp
 
@@ -8,10 +8,17 @@ from sqlchord.core.dataset import Dataset
 from sqlchord.core.errors import QueryError, RefusalError
 from sqlchord.core.guard.parse import parse_query
 from sqlchord.core.guard.run import run_guarded
+from sqlchord.core.insight.chart import chart_of
+from sqlchord.core.insight.keys import keys_in
+from sqlchord.core.insight.result import Result
+from sqlchord.core.insight.sentence import sentence_of
+from sqlchord.core.insight.traced import read_sql, traced_outline
+from sqlchord.core.insight.units import currency_codes
+from sqlchord.core.insight.warnings import warnings_of
 from sqlchord.core.planner.route import probes_of
 from sqlchord.core.proof.prove import prove
 from sqlchord.core.sql.ctes import expand_ctes
-from sqlchord.core.stages.results import check_result, holds_no_value, holds_nothing, summarize
+from sqlchord.core.stages.results import holds_no_value, holds_nothing
 from sqlchord.core.warehouse.rows import Rows
 
 # No other wording of the query would be allowed, so these are never sent back for mending.
@@ -31,9 +38,10 @@ def execute(linked: Linked, generation: Generation, dataset: Dataset) -> Executi
         # Before the proof, which would have a denied query mended rather than refused.
         if dataset.role:
             dataset.require_permitted(query)
+        reading = read_sql(query, dataset)
         # A verified query was written by the pack's owner: nothing in it was generated.
         if generation.route != "verified" and "proof" not in generation.left_out:
-            claims = prove(query, generation.grounding, dataset)
+            claims = prove(query, generation.grounding, dataset, reading)
         if disproved := [claim.detail for claim in claims if claim.result == "disproved"]:
             return _unproven(generation, claims, " ".join(disproved))
         result = run_guarded(query, dataset, tag=question.id)
@@ -48,6 +56,8 @@ def execute(linked: Linked, generation: Generation, dataset: Dataset) -> Executi
         return Execution(claims=claims, verdict=verdict, fault=str(error))
 
     unknown = (claim.detail for claim in claims if claim.result == "unknown" and claim.detail)
+    outline = generation.outline or traced_outline(query, reading, result.columns, dataset)
+    understood = Result(result, outline, dataset.derived(currency_codes))
     return Execution(
         sql=result.sql,
         claims=claims,
@@ -58,9 +68,12 @@ def execute(linked: Linked, generation: Generation, dataset: Dataset) -> Executi
         readings=[
             *result.readings,
             *(Reading(kind="unproved", meaning=d) for d in unknown),
-            *check_result(result),
+            *warnings_of(understood),
         ],
-        summary=None if cause else summarize(result),
+        summary=None if cause else sentence_of(understood),
+        chart=chart_of(understood),
+        outline=None if generation.outline else outline,
+        keys=keys_in(reading, generation.grounding, dataset),
         verdict=Verdict(status=Status.UNANSWERABLE, message=cause) if cause else None,
         fault=_unused_rows(generation) if holds_nothing(result.rows) else None,
     )

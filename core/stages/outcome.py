@@ -67,6 +67,7 @@ def make_answer(
             "rows": execution.rows,
             "truncated": execution.truncated,
             "summary": execution.summary,
+            "chart": execution.chart,
             "message": "Nothing matched. Check the readings, or widen the question."
             if empty
             else None,

@@ -104,10 +104,11 @@ def test_a_bad_planner_query_is_not_shown_and_goes_to_the_model(run, orchard, sq
     [
         ("SELECT 2024 AS fiscal_year, 391035.0 AS sales", "Fiscal year: 2024; sales: 391,035."),
         ("SELECT 0.00123 AS rate", "Rate: 0.00123."),
-        ("SELECT region_name FROM region ORDER BY 1", "2 rows; region name: Uplands, Valley."),
+        ("SELECT region_name FROM region ORDER BY 1", "2 rows; region name: Uplands and Valley."),
         (
             "SELECT picked_on, kilos FROM harvest",
-            "8 rows; kilos ranges from 7 (2023-09-01) to 900 (2024-10-01).",
+            "Of these 8 rows, the highest kilos were 900 on 1 October 2024, "
+            "and the lowest 7 on 1 September 2023.",
         ),
     ],
 )

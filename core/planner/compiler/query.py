@@ -10,6 +10,7 @@ from sqlchord.core.planner.compiler.conditions import Conditions
 from sqlchord.core.planner.compiler.figures import Titled
 from sqlchord.core.planner.compiler.money import divided
 from sqlchord.core.planner.compiler.scope import Scope, Statement
+from sqlchord.core.planner.compiler.titles import titles_of
 from sqlchord.core.planner.compiler.values import Columns, Values
 from sqlchord.core.planner.plan import (
     Aggregate,
@@ -69,6 +70,9 @@ class _Compiler:
         plan = self.plan
         columns = {value: self._columns(value) for value in plan.outputs}
         shown = _with_distinct_titles(self._shown(columns))
+        self.scope.statement.titles = {
+            value: titles_of(each.shown, each.context, shown) for value, each in columns.items()
+        }
         keys = (
             [value for value in plan.outputs if not is_aggregate(value)] if plan.is_grouped else []
         )

@@ -13,6 +13,8 @@ from sqlchord.core.grounding.catalog import Row, read_catalog
 from sqlchord.core.packs.files import parse_sql
 from sqlchord.core.packs.paths import Path, Step, own_columns
 from sqlchord.core.packs.semantics import Series
+from sqlchord.core.planner.compiler.titles import Titles
+from sqlchord.core.planner.plan import Value
 from sqlchord.core.sql.labels import named_rows, with_keys
 from sqlchord.core.sql.names import table_node
 
@@ -28,6 +30,8 @@ class Statement:
     variants: Sequence[Series] = ()
     # Every reference row whose key it holds, for the proof.
     rows: dict[tuple[str, Key], GroundedRow] = field(default_factory=dict)
+    # Where each output of the answer stands, so that its unit can be told.
+    titles: dict[Value, Titles] = field(default_factory=dict)
     _aliases: Counter[str] = field(default_factory=Counter)
 
     def alias(self, hint: str) -> str:
