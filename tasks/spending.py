@@ -1,5 +1,6 @@
 """The model as a task gets it: asked only what is new, and only when that can be afforded."""
 
+import math
 from collections.abc import Callable
 from functools import partial
 
@@ -20,11 +21,15 @@ from sqlchord.tasks.pacing import Pacing
 from sqlchord.tasks.work import Work
 
 
-def model_for(work: Work, stage: str, linked: Linked | None = None) -> ChatModel | None:
+def model_for(
+    work: Work, stage: str, linked: Linked | None = None, timeout_seconds: float = math.inf
+) -> ChatModel | None:
     """`linked` is given for generation, whose SQL is good only for the same rows and entities."""
     if (model := work.model) is None:
         return None
-    return ChatModel(model.name, model.settings, _StageMeter(work, stage, linked, model.settings))
+    timeout = min(timeout_seconds, model.settings.model_timeout_seconds)
+    settings = model.settings.model_copy(update={"model_timeout_seconds": timeout})
+    return ChatModel(model.name, settings, _StageMeter(work, stage, linked, settings))
 
 
 def remember(work: Work, linked: Linked, calls: list[ModelCall], answer: Answer) -> None:

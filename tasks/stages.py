@@ -25,6 +25,7 @@ from sqlchord.core.stages.outcome import Step, make_answer, next_step
 from sqlchord.core.stages.retrieval import retrieve
 from sqlchord.core.stages.schema import link_schema
 from sqlchord.tasks.canvas import Canvas
+from sqlchord.tasks.narration import narrated
 from sqlchord.tasks.spending import model_for, remember
 from sqlchord.tasks.work import Work
 
@@ -89,7 +90,8 @@ def execution(work: Work) -> None:
         case Step.SECOND_PASS:
             _canvas(work, pass_number=2, attempt=1).ground()
         case Step.ANSWER:
-            work.runtime.finish(_answer(work, linked, generated, executed))
+            answer = _answer(work, linked, generated, executed)
+            work.runtime.finish(narrated(work, answer, generated, executed))
 
 
 TASKS = (start, lookup, retrieval, link, entities, schema, generation, execution)
