@@ -41,14 +41,17 @@ examples:
   - question: In which quarter since 2023 were the earnings of {entity} highest, and how high?
     reasoning: Quarterly periods, 2023 included. A quarter is shown as fiscal year and quarter.
     sql: |
-      SELECT v.fiscal_year, v.fiscal_quarter, v.usd_value AS net_income
-      FROM financial_value v
-      WHERE v.company_id = KEY('company', '{entity}')
-        AND v.data_item_id = KEY('data_item', 'Net Income')
-        AND v.period_type_id = KEY('period_type', 'Quarterly')
-        AND v.fiscal_year >= 2023
-      ORDER BY v.usd_value DESC NULLS LAST
-      LIMIT 1
+      SELECT fiscal_year, fiscal_quarter, net_income
+      FROM (
+        SELECT v.fiscal_year, v.fiscal_quarter, v.usd_value AS net_income,
+               RANK() OVER (ORDER BY v.usd_value DESC NULLS LAST) AS place
+        FROM financial_value v
+        WHERE v.company_id = KEY('company', '{entity}')
+          AND v.data_item_id = KEY('data_item', 'Net Income')
+          AND v.period_type_id = KEY('period_type', 'Quarterly')
+          AND v.fiscal_year >= 2023
+      ) AS ranked
+      WHERE place = 1
 
   - question: What operating profit has {entity} made over the trailing twelve months?
     reasoning: Pick the newest four quarters first, then add them up.
@@ -128,18 +131,22 @@ examples:
   - question: Which four chipmakers carried the most current liabilities in fiscal 2024?
     reasoning: >-
       No standardized item fits, so take the as-reported concept. Chipmakers are the industry
-      Semiconductors. A ranking gives name and value.
+      Semiconductors. A ranking gives name and value, and RANK keeps a tie for the last place.
     sql: |
-      SELECT c.company_name, v.usd_value AS current_liabilities
-      FROM financial_value v
-      JOIN company c ON c.company_id = v.company_id
-      WHERE c.industry_id = KEY('industry', 'Semiconductors')
-        AND v.data_item_id = KEY('data_item', 'LiabilitiesCurrent')
-        AND v.period_type_id = KEY('period_type', 'Annual')
-        AND v.fiscal_year = 2024
-        AND v.usd_value IS NOT NULL
-      ORDER BY v.usd_value DESC NULLS LAST
-      LIMIT 4
+      SELECT company_name, current_liabilities
+      FROM (
+        SELECT c.company_name, v.usd_value AS current_liabilities,
+               RANK() OVER (ORDER BY v.usd_value DESC NULLS LAST) AS place
+        FROM financial_value v
+        JOIN company c ON c.company_id = v.company_id
+        WHERE c.industry_id = KEY('industry', 'Semiconductors')
+          AND v.data_item_id = KEY('data_item', 'LiabilitiesCurrent')
+          AND v.period_type_id = KEY('period_type', 'Annual')
+          AND v.fiscal_year = 2024
+          AND v.usd_value IS NOT NULL
+      ) AS ranked
+      WHERE place <= 4
+      ORDER BY place
 
   - question: Which members of the Dow had free cash flow above $12 billion in fiscal 2023?
     reasoning: >-
@@ -245,17 +252,16 @@ examples:
   - question: What was the steepest one-day fall in the shares of {entity}, and on what date?
     reasoning: A window sets each close against the one before. The change is a percentage.
     sql: |
-      SELECT moves.pricing_date, moves.change_percent
-      FROM (
+      WITH moves AS (
         SELECT p.pricing_date,
                100.0 * p.price_close / LAG(p.price_close) OVER (ORDER BY p.pricing_date) - 100
                  AS change_percent
         FROM primary_price p
         WHERE p.company_id = KEY('company', '{entity}')
-      ) AS moves
-      WHERE moves.change_percent IS NOT NULL
-      ORDER BY moves.change_percent
-      LIMIT 1
+      )
+      SELECT pricing_date, change_percent
+      FROM moves
+      WHERE change_percent = (SELECT MIN(change_percent) FROM moves)
 
   - question: At what multiple of its book value is {entity} valued?
     reasoning: The newest market cap over the latest annual equity in dollars, as a plain ratio.

@@ -26,15 +26,19 @@ examples:
   - question: Name the first three businesses that {entity} took over.
     reasoning: The company is the Buyer party. Each deal is shown by its subject, the target.
     sql: |
-      SELECT target.company_name
-      FROM deal d
-      JOIN deal_party p ON p.transaction_id = d.transaction_id
-      JOIN company target ON target.company_id = d.company_id
-      WHERE p.party_company_id = KEY('company', '{entity}')
-        AND p.transaction_rel_type_id = KEY('transaction_rel_type', 'Buyer')
-        AND d.transaction_type_id = KEY('transaction_type', 'Merger/Acquisition')
-      ORDER BY d.announced_year, d.announced_month, d.announced_day, target.company_name
-      LIMIT 3
+      SELECT company_name
+      FROM (
+        SELECT target.company_name,
+               RANK() OVER (ORDER BY d.announced_year, d.announced_month, d.announced_day) AS place
+        FROM deal d
+        JOIN deal_party p ON p.transaction_id = d.transaction_id
+        JOIN company target ON target.company_id = d.company_id
+        WHERE p.party_company_id = KEY('company', '{entity}')
+          AND p.transaction_rel_type_id = KEY('transaction_rel_type', 'Buyer')
+          AND d.transaction_type_id = KEY('transaction_type', 'Merger/Acquisition')
+      ) AS ranked
+      WHERE place <= 3
+      ORDER BY place
 
   - question: In how many of the rounds of {entity} did each of its investors take part?
     reasoning: The company is the subject, and the investors are parties. Group them by key.
@@ -126,20 +130,24 @@ examples:
       Europe is the region of the target's country, and "after" leaves out 2009. Undisclosed prices
       stay out of a ranking.
     sql: |
-      SELECT target.company_name, buyer.company_name AS buyer_name, d.size_usd
-      FROM deal_value d
-      JOIN company target ON target.company_id = d.company_id
-      JOIN country k ON k.country_id = target.country_id
-      JOIN deal_party p
-        ON p.transaction_id = d.transaction_id
-        AND p.transaction_rel_type_id = KEY('transaction_rel_type', 'Buyer')
-      JOIN company buyer ON buyer.company_id = p.party_company_id
-      WHERE d.transaction_type_id = KEY('transaction_type', 'Merger/Acquisition')
-        AND k.region_id = KEY('region', 'Europe')
-        AND d.announced_year > 2009
-        AND d.size_usd IS NOT NULL
-      ORDER BY d.size_usd DESC NULLS LAST
-      LIMIT 6
+      SELECT company_name, buyer_name, size_usd
+      FROM (
+        SELECT target.company_name, buyer.company_name AS buyer_name, d.size_usd,
+               RANK() OVER (ORDER BY d.size_usd DESC NULLS LAST) AS place
+        FROM deal_value d
+        JOIN company target ON target.company_id = d.company_id
+        JOIN country k ON k.country_id = target.country_id
+        JOIN deal_party p
+          ON p.transaction_id = d.transaction_id
+          AND p.transaction_rel_type_id = KEY('transaction_rel_type', 'Buyer')
+        JOIN company buyer ON buyer.company_id = p.party_company_id
+        WHERE d.transaction_type_id = KEY('transaction_type', 'Merger/Acquisition')
+          AND k.region_id = KEY('region', 'Europe')
+          AND d.announced_year > 2009
+          AND d.size_usd IS NOT NULL
+      ) AS ranked
+      WHERE place <= 6
+      ORDER BY place
 
   - question: For each way of paying, what is the mean price of a completed takeover?
     reasoning: '"Completed" names the status Closed. AVG passes over undisclosed prices.'
