@@ -7,6 +7,7 @@ from sqlchord.core.artifacts import Entities, Link, Lookup
 from sqlchord.core.dataset import Dataset
 from sqlchord.core.grounding.linking import link_mention
 from sqlchord.core.grounding.resolver import resolve_mentions
+from sqlchord.core.grounding.typed_keys import row_with_key
 from sqlchord.core.language.spans import Mention
 
 
@@ -20,7 +21,8 @@ def link_entities(question: Question, lookup: Lookup, dataset: Dataset) -> Entit
     links, absent = [], []
     for mention in dict.fromkeys(lookup.mentions):
         full = found[in_full[mention]] if mention in in_full else None
-        if link := _reconciled(found[mention], _said_as(full, mention.text), question.pins):
+        by_name = _reconciled(found[mention], _said_as(full, mention.text), question.pins)
+        if link := by_name or _by_key(mention, dataset):
             links.append(link)
         else:
             absent.append(mention)
@@ -34,6 +36,11 @@ def _link_all(
     outside = [mention for mention in mentions if entities[mention.table].resolver]
     inside = {m: link_mention(m, dataset, pins) for m in mentions if m not in outside}
     return inside | resolve_mentions(outside, dataset, pins)
+
+
+def _by_key(mention: Mention, dataset: Dataset) -> Link | None:
+    row = row_with_key(mention.table, mention.text, dataset)
+    return row and Link(mention=mention.text, how="its key", **dict(row))
 
 
 def _said_as(link: Link | None, words: str) -> Link | None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
+from itertools import product
 
 from sqlglot import exp
 
@@ -19,12 +20,13 @@ from sqlchord.core.artifacts import (
 from sqlchord.core.dataset import Dataset
 from sqlchord.core.errors import ModelError, QueryError, RefusalError
 from sqlchord.core.grounding.funnel import read_funnels
+from sqlchord.core.grounding.typed_keys import row_with_key, typed_in
 from sqlchord.core.guard.parse import parse_query
 from sqlchord.core.models.chat import ChatModel
 from sqlchord.core.models.write_sql import SqlReply, write_sql
 from sqlchord.core.planner.route import plan_question
 from sqlchord.core.stages.ablation import marked
-from sqlchord.core.stages.key_use import finds_data, uses_row, with_key
+from sqlchord.core.stages.key_use import finds_data, key_literals, uses_row, with_key
 from sqlchord.core.stages.namesakes import MAX_TRIALS, choose_namesake
 from sqlchord.core.verdicts import NO_WRITING, ask_which, not_held
 
@@ -114,7 +116,8 @@ def _from_reply(reply: SqlReply, linked: Linked, dataset: Dataset) -> Generation
     lookup = linked.lookup
     picked = [GroundedRow(table=row.table, id=row.id, label=row.label) for row in lookup.picked]
     named = [GroundedRow(table=row.table, id=row.id, label=row.label) for row in lookup.spans.rows]
-    rows = list(dict.fromkeys([*picked, *named, *_other_rows(reply, dataset)]))
+    typed = _typed_rows(query, linked.question.text, settled, dataset)
+    rows = list(dict.fromkeys([*picked, *named, *_other_rows(reply, dataset), *typed]))
     used = [row for row in rows if uses_row(query, row, dataset)]
     return Generation(
         route="model",
@@ -155,6 +158,18 @@ def _other_rows(reply: SqlReply, dataset: Dataset) -> Iterator[GroundedRow]:
         if funnel and (at := funnel.place_of(other.id)) is not None:
             row = funnel.rows[at]
             yield GroundedRow(table=row.table, id=row.id, label=row.label)
+
+
+def _typed_rows(
+    query: exp.Query, text: str, links: list[Link], dataset: Dataset
+) -> Iterator[GroundedRow]:
+    """A key that the asker typed needs no lookup, if the warehouse holds it."""
+    references = dataset.pack.references
+    linked = {(link.table, link.id) for link in links}
+    for key, table in product(typed_in(text, query), references.references | references.entities):
+        is_new = (table, key) not in linked and key_literals(query, table, key, dataset)
+        if is_new and (row := row_with_key(table, key, dataset)):
+            yield row
 
 
 def _readings(
