@@ -79,6 +79,11 @@ class SentQuestion(Sent):
 class Submission(Terms, SentQuestion):
     """One question, with its terms."""
 
+    follow_up: Name | None = Field(
+        None,
+        description="An earlier answer's id. Its dataset, role, `as_of` and pins carry over.",
+    )
+
     model_config = ConfigDict(
         json_schema_extra={
             "examples": [{"question": "BRWK revenue last year", "as_of": "2026-07-01"}]

@@ -67,10 +67,11 @@ class AsyncClient:
         role: str | None = None,
         route: RouteChoice = "auto",
         pins: Sequence[Key] = (),
+        follow_up: str | None = None,
         trace: bool = False,
         timeout: float | None = None,
     ) -> Answer:
-        terms = (question, as_of, role, route, pins, trace, timeout)
+        terms = (question, as_of, role, route, pins, follow_up, trace, timeout)
         return await _one(asyncio.to_thread(self.sync._asking, *terms))
 
     async def result(

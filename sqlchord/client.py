@@ -12,14 +12,16 @@ from sqlchord.broker.app import redis_app
 from sqlchord.configs.settings import Settings
 from sqlchord.core.answers import Answer, Budget, Key, Request, RouteChoice
 from sqlchord.core.audit.batches import Header
-from sqlchord.core.audit.records import Batch, Entry, Page
+from sqlchord.core.audit.records import Batch, Entry, Job, Page
 from sqlchord.core.audit.trace import trace_of
-from sqlchord.core.errors import InputError, NotFoundError, UnavailableError
+from sqlchord.core.datasets import dataset_name
+from sqlchord.core.errors import InputError, UnavailableError
 from sqlchord.core.question_files import check_question
 from sqlchord.core.settings import load_settings
 from sqlchord.tasks import steering, waiting
 from sqlchord.tasks.dispatch import Dispatcher
-from sqlchord.tasks.intake import ID, Intake, Records
+from sqlchord.tasks.follow_ups import follow_up_job
+from sqlchord.tasks.intake import ID, Intake, Records, find_entry, not_found
 from sqlchord.tasks.reaper import fail_overdue
 from sqlchord.tasks.runtime import Runtime
 from sqlchord.tasks.waiting import Wait, blocking
@@ -63,6 +65,8 @@ class Client:
         else:
             self._runtime = embedded_worker().join(self._settings)
         self._dispatcher = Dispatcher(self._runtime, on_warning)
+        # Only a dataset that is named here outranks that of a question which is followed up.
+        self._named_dataset = dataset_name(self._settings) if dataset else None
         self._closed = False
 
     def __enter__(self) -> Self:
@@ -84,14 +88,17 @@ class Client:
         role: str | None = None,
         route: RouteChoice = "auto",
         pins: Sequence[Key] = (),
+        follow_up: str | None = None,
         trace: bool = False,
         timeout: float | None = None,
     ) -> Answer:
         """The answer, whatever its status. `pins` are ids from an earlier answer's `choices`.
 
+        `follow_up` is an earlier answer's id. Its dataset, role, `as_of` and pins carry over.
         The question fails after `timeout` seconds or, without one, after 30 with no worker.
         """
-        return next(blocking(self._asking(question, as_of, role, route, pins, trace, timeout)))
+        terms = (question, as_of, role, route, pins, follow_up, trace, timeout)
+        return next(blocking(self._asking(*terms)))
 
     def submit(
         self,
@@ -104,11 +111,12 @@ class Client:
         role: str | None = None,
         route: RouteChoice = "auto",
         pins: Sequence[Key] = (),
+        follow_up: str | None = None,
     ) -> str:
         """Queue a question, and return its id. Given the same `id` twice, it is asked once."""
         check_question(question)
         request = Request(question=question, ref=ref, pins=tuple(pins))
-        job = self._intake(role, route, as_of, owner).single(request, id)
+        job = self._job(request, as_of, role, route, follow_up, owner, id)
         self._runtime.submit(job)
         return job.question.id
 
@@ -158,7 +166,7 @@ class Client:
     def progress(self, batch_id: str) -> Batch:
         batch = self._runtime.batches.get(batch_id) if ID.fullmatch(batch_id) else None
         if batch is None:
-            raise _not_found(f"No batch {batch_id} was submitted")
+            raise not_found(f"No batch {batch_id} was submitted")
         return batch
 
     def watch(
@@ -235,17 +243,37 @@ class Client:
         role: str | None,
         route: RouteChoice,
         pins: Sequence[Key],
+        follow_up: str | None,
         trace: bool,
         timeout: float | None,
     ) -> Wait:
         check_question(question)
-        job = self._intake(role, route, as_of).single(Request(question=question, pins=tuple(pins)))
+        job = self._job(Request(question=question, pins=tuple(pins)), as_of, role, route, follow_up)
         job = job.model_copy(update={"outage_seconds": min(job.outage_seconds, ASK_OUTAGE_SECONDS)})
         return self._traced(waiting.for_answer(self._dispatcher, job, timeout), trace)
 
+    def _job(
+        self,
+        request: Request,
+        as_of: date | None,
+        role: str | None,
+        route: RouteChoice,
+        follow_up: str | None,
+        owner: str | None = None,
+        id: str | None = None,
+    ) -> Job:
+        if follow_up is None:
+            return self._intake(role, route, as_of, owner).single(request, id)
+        self._start_worker()
+        runtime, request = self._runtime, request.model_copy(update={"as_of": as_of})
+        entry = find_entry(runtime, follow_up, role, owner)
+        return follow_up_job(
+            runtime, entry, request, id, route=route, dataset=self._named_dataset, owner=owner
+        )
+
     def _awaiting(self, question_id: str, timeout: float | None, trace: bool) -> Wait:
         if not (ID.fullmatch(question_id) and self._runtime.store.job(question_id)):
-            raise _not_found(f"No question {question_id} was asked")
+            raise not_found(f"No question {question_id} was asked")
         return self._traced(waiting.for_result(self._dispatcher, question_id, timeout), trace)
 
     def _streaming(
@@ -289,15 +317,11 @@ class Client:
     def _header(self, batch_id: str) -> Header:
         header = self._runtime.batches.header(batch_id) if ID.fullmatch(batch_id) else None
         if header is None:
-            raise _not_found(f"No batch {batch_id} was submitted")
+            raise not_found(f"No batch {batch_id} was submitted")
         return header
 
     def _entry(self, question_id: str, role: str | None = None) -> Entry:
-        entry = self._runtime.store.entry(question_id) if ID.fullmatch(question_id) else None
-        if entry is None or role not in (None, entry.job.question.role):
-            under = "" if role is None else f" under the role {role}"
-            raise _not_found(f"No question {question_id} was asked{under}")
-        return entry
+        return find_entry(self._runtime, question_id, role)
 
     def _traced(self, wait: Wait, trace: bool) -> Wait:
         def traced(event: Answer | float) -> Answer | float:
@@ -312,13 +336,6 @@ def _several(questions: Records) -> Records:
     if isinstance(questions, str):
         raise InputError("A batch takes a list of questions. For one question, call ask.")
     return questions
-
-
-def _not_found(what: str) -> NotFoundError:
-    return NotFoundError(
-        f"{what}. Check the id, and that SQLCHORD_HOME or SQLCHORD_AUDIT_URL is the one that it "
-        "was given with."
-    )
 
 
 def _with_trace(entry: Entry) -> Answer:

@@ -20,7 +20,8 @@ from sqlchord.core.audit.records import Job
 from sqlchord.core.audit.replies import Replies
 from sqlchord.core.errors import ConflictError, SqlchordError, UnavailableError
 from sqlchord.core.submissions import Submission, explain
-from sqlchord.tasks.intake import Intake
+from sqlchord.tasks.follow_ups import follow_up_job
+from sqlchord.tasks.intake import Intake, find_entry
 from sqlchord.tasks.runtime import Runtime
 
 OWNER = "celery"
@@ -76,13 +77,26 @@ class Ask(Task):  # type: ignore[misc]
     def _submit(self, sent: Submission) -> None:
         # From the task's id, so that a message delivered twice asks once.
         question_id = hashlib.sha256(f"{OWNER}\0{self.request.id}".encode()).hexdigest()[:32]
-        intake = Intake(
-            self._runtime, sent.role, sent.route, None, dataset=sent.dataset, owner=OWNER
-        )
-        self._runtime.submit(intake.single(sent.request(), question_id))
+        self._runtime.submit(self._job(sent, question_id))
         self._replies.expect(question_id, json.dumps(self.request.as_execution_options()))
         # The answer may have come first.
         self.send_answers(question_id)
+
+    def _job(self, sent: Submission, question_id: str) -> Job:
+        runtime, request = self._runtime, sent.request()
+        if sent.follow_up is None:
+            intake = Intake(runtime, sent.role, sent.route, None, dataset=sent.dataset, owner=OWNER)
+            return intake.single(request, question_id)
+        entry = find_entry(runtime, sent.follow_up, sent.role)
+        return follow_up_job(
+            runtime,
+            entry,
+            request,
+            question_id,
+            route=sent.route,
+            dataset=sent.dataset,
+            owner=OWNER,
+        )
 
     def _answer(self, question_id: str) -> dict[str, Any]:
         if not self._replies.is_expected(question_id):

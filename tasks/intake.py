@@ -14,9 +14,9 @@ from pydantic import TypeAdapter
 from sqlchord.broker.queues import BATCH_PRIORITY, INTERACTIVE_PRIORITY
 from sqlchord.core.answers import Answer, Budget, Question, Request, RouteChoice
 from sqlchord.core.audit.batches import Header
-from sqlchord.core.audit.records import Job, now
+from sqlchord.core.audit.records import Entry, Job, now
 from sqlchord.core.datasets import dataset_name, find_dataset, open_pack
-from sqlchord.core.errors import ConflictError, InputError
+from sqlchord.core.errors import ConflictError, InputError, NotFoundError
 from sqlchord.core.models.chat import chat_model
 from sqlchord.core.question_files import BadRecord, bad_record, check_day, check_question
 from sqlchord.tasks.runtime import Runtime
@@ -175,6 +175,24 @@ class Intake:
                 "cache_seconds"
             ),
         )
+
+
+def find_entry(
+    runtime: Runtime, question_id: str, role: str | None = None, owner: str | None = None
+) -> Entry:
+    """Given a role or an owner, a question of any other is as one that does not exist."""
+    entry = runtime.store.entry(question_id) if ID.fullmatch(question_id) else None
+    if entry and role in (None, entry.job.question.role) and owner in (None, entry.job.owner):
+        return entry
+    under = "" if role is None else f" under the role {role}"
+    raise not_found(f"No question {question_id} was asked{under}")
+
+
+def not_found(what: str) -> NotFoundError:
+    return NotFoundError(
+        f"{what}. Check the id, and that SQLCHORD_HOME or SQLCHORD_AUDIT_URL is the one that it "
+        "was given with."
+    )
 
 
 def new_id() -> str:

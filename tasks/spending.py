@@ -8,6 +8,7 @@ from sqlchord.configs.model_settings import ModelSettings
 from sqlchord.core.answers import Answer, Status
 from sqlchord.core.artifacts import Linked, ModelCall
 from sqlchord.core.errors import BusyError, UnavailableError
+from sqlchord.core.follow_ups.outcome import REWRITE
 from sqlchord.core.language.spans import Spans
 from sqlchord.core.models.chat import ChatModel, Messages
 from sqlchord.core.models.settings import model_settings
@@ -15,7 +16,7 @@ from sqlchord.core.models.tokens import prompt_size
 from sqlchord.core.spending.budget import reserve
 from sqlchord.core.spending.digest import digest
 from sqlchord.core.spending.ledger import Ledger, without_prompt
-from sqlchord.core.spending.precedents import Precedents, grounding_of, key_of
+from sqlchord.core.spending.precedents import Precedents, grounding_of, key_of, rewrite_key_of
 from sqlchord.core.stages.results import holds_nothing
 from sqlchord.tasks.pacing import Pacing
 from sqlchord.tasks.work import Work
@@ -34,21 +35,27 @@ def model_for(
 
 def remember(work: Work, linked: Linked, calls: list[ModelCall], answer: Answer) -> None:
     """Keep the replies that led to rows. Any other outcome deserves a new try next time."""
-    if not calls or (precedents := _precedents(work)) is None:
-        return
     found_rows = answer.status is Status.ANSWERED and not holds_nothing(answer.rows)
     went_without = any(reading.kind == "warning" for reading in answer.readings)
-    if found_rows and not calls[-1].reused_from and not went_without:
-        precedents.keep(linked, calls)
-    elif not found_rows and any(call.reused_from for call in calls):
-        precedents.forget()
+    for is_rewrite in (False, True):
+        own = [call for call in calls if call.purpose.startswith(REWRITE) == is_rewrite]
+        if not own or (precedents := _precedents(work, is_rewrite)) is None:
+            continue
+        if found_rows and not own[-1].reused_from and not went_without:
+            precedents.keep(work.question.id, grounding_of(linked), own)
+        elif not found_rows and any(call.reused_from for call in own):
+            precedents.forget()
 
 
-def _precedents(work: Work) -> Precedents | None:
+def _precedents(work: Work, is_rewrite: bool) -> Precedents | None:
+    """A follow-up's rewriting is kept apart, so its standalone question shares others' work."""
     allowed = (work.runtime.settings.cache_seconds, work.job.cache_seconds)
     if not (seconds := min(seconds for seconds in allowed if seconds is not None)):
         return None
-    key = key_of(work.job, work.read("spans", Spans), work.dataset, model_settings())
+    if is_rewrite:
+        key = rewrite_key_of(work.job, work.dataset, model_settings())
+    else:
+        key = key_of(work.job, work.read("spans", Spans), work.dataset, model_settings())
     return Precedents(work.runtime.store.database, key, seconds)
 
 
@@ -65,7 +72,7 @@ class _StageMeter:
         self._pacing = Pacing(work, settings)
 
     def reuse(self, purpose: str) -> ModelCall | None:
-        precedents = _precedents(self._work)
+        precedents = _precedents(self._work, purpose == REWRITE)
         earlier = precedents.find() if precedents else None
         if earlier is None or purpose not in earlier.replies:
             return None

@@ -13,6 +13,7 @@ from sqlchord.core.artifacts import (
     Retrieval,
     SchemaLinks,
 )
+from sqlchord.core.audit.trace import unread_words
 from sqlchord.core.datasets import demo_reading
 from sqlchord.core.language.cut import cut_question
 from sqlchord.core.language.spans import Spans
@@ -25,6 +26,7 @@ from sqlchord.core.stages.outcome import Step, make_answer, next_step
 from sqlchord.core.stages.retrieval import retrieve
 from sqlchord.core.stages.schema import link_schema
 from sqlchord.tasks.canvas import Canvas
+from sqlchord.tasks.follow_ups import made_whole
 from sqlchord.tasks.narration import narrated
 from sqlchord.tasks.spending import model_for, remember
 from sqlchord.tasks.work import Work
@@ -32,6 +34,7 @@ from sqlchord.tasks.work import Work
 
 def start(work: Work) -> None:
     work.enrol()
+    work = made_whole(work)
     work.once("spans", lambda: cut_question(work.question, work.dataset))
     skips_planner = work.question.route == "model" and _has_model()
     _canvas(work, pass_number=2 if skips_planner else 1).ground()
@@ -120,9 +123,13 @@ def _attempt(work: Work, number: int) -> tuple[Generation, Execution]:
 
 
 def _answer(work: Work, linked: Linked, generated: Generation, executed: Execution) -> Answer:
-    steps = work.runtime.store.steps(work.question.id) if work.job.pass_number == 2 else []
+    job = work.job
+    steps = (
+        work.runtime.store.steps(job.question.id) if job.pass_number == 2 or job.follow_up else []
+    )
     calls = [call for step in steps for call in Artifact.model_validate_json(step.artifact).calls]
     answer = make_answer(work.question, linked, generated, executed, calls)
     remember(work, linked, calls, answer)
     notes = demo_reading(work.runtime.settings, work.question.dataset)
-    return answer.model_copy(update={"readings": answer.readings + notes})
+    changes = {"readings": answer.readings + notes, "unread": unread_words(steps) or answer.unread}
+    return job.as_asked(answer.model_copy(update=changes))

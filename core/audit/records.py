@@ -4,7 +4,10 @@ import hashlib
 from datetime import UTC, date, datetime
 from typing import NamedTuple
 
-from sqlchord.core.answers import Answer, Budget, Question, Record, Status, Usage
+from sqlchord.core.answers import Answer, Budget, Question, Reading, Record, Status, Usage
+
+# The fleet under which `sqlchord sql` records its statements.
+SQL_FLEET = "sql"
 
 
 def now() -> datetime:
@@ -48,6 +51,8 @@ class Job(Record):
     pass_number: int = 1
     # Each reflection is one more attempt at generation and execution.
     attempt: int = 1
+    # Set from `start` on, when `question` is the standalone form of these words.
+    follow_up: Reading | None = None
 
     def slot(self, stage: str, attempt: int | None = None) -> Slot:
         # No model takes part in these two, so the second pass reuses the first's.
@@ -58,7 +63,7 @@ class Job(Record):
         )
 
     def failure(self, cause: str, usage: Usage | None = None) -> Answer:
-        return Answer(
+        answer = Answer(
             id=self.question.id,
             ref=self.question.ref,
             question=self.question.text,
@@ -66,6 +71,17 @@ class Job(Record):
             message=cause,
             usage=usage or Usage(),
         )
+        return self.as_asked(answer)
+
+    def as_asked(self, answer: Answer) -> Answer:
+        """A follow-up's answer gives the words as they were typed, beside their standalone form."""
+        if self.question.follows is None:
+            return answer
+        changes: dict[str, object] = {"follows": self.question.follows.id}
+        if reading := self.follow_up:
+            changes |= {"question": reading.words, "standalone": self.question.text}
+            changes |= {"readings": [reading, *answer.readings]}
+        return answer.model_copy(update=changes)
 
     @property
     def request(self) -> str:
@@ -109,6 +125,16 @@ class Entry(Record):
     retried_as: str | None = None
     answer: Answer | None
     steps: list[Step]
+
+    @property
+    def is_a_question(self) -> bool:
+        """Not a person's own SQL, nor a batch's bad record."""
+        return self.job.askable and self.job.fleet != SQL_FLEET
+
+    @property
+    def warehouse(self) -> str | None:
+        """The fingerprint of the warehouse whose keys its steps hold."""
+        return self.steps[0].warehouse if self.steps else self.job.warehouse
 
 
 class Batch(Record):

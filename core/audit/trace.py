@@ -29,6 +29,16 @@ def trace_of(entry: Entry) -> dict[str, Any]:
     }
 
 
+def unread_words(steps: list[Step]) -> list[str]:
+    """What the planner could not place, before the model took the question."""
+    verdicts = (
+        json.loads(step.artifact)["verdict"]
+        for step in steps
+        if step.pass_number == 1 and step.stage in ("follow_up", "generation")
+    )
+    return [words for verdict in verdicts if verdict for words in verdict.get("unread", [])]
+
+
 def usage_of(steps: list[Step]) -> Usage:
     costs = [step.cost for step in steps]
     return Usage(

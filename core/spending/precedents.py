@@ -6,7 +6,7 @@ SQL proved and guarded, and its rows read, as the warehouse and the role now sta
 
 import json
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from datetime import datetime, timedelta
 from functools import cache
 from importlib.metadata import version
@@ -54,8 +54,8 @@ class Precedents:
                 return Precedent(row.question_id, row.written_at, row.grounding, replies)
         return None
 
-    def keep(self, linked: Linked, calls: list[ModelCall]) -> None:
-        """`calls` are all of an answered question's, in order."""
+    def keep(self, question_id: str, grounding: str, calls: list[ModelCall]) -> None:
+        """`calls` are those of an answered question, in order."""
         written_at = now()
         # A reply that was itself reused grows no younger for it.
         if any(call.reused_from for call in calls):
@@ -63,9 +63,9 @@ class Precedents:
                 return
             written_at = earlier.written_at
         row = {
-            "question_id": linked.question.id,
+            "question_id": question_id,
             "written_at": written_at,
-            "grounding": grounding_of(linked),
+            "grounding": grounding,
             "replies": json.dumps(_last_replies(calls)),
         }
         if not self._database.write(self._database.insert(precedents), key=self._key, **row):
@@ -75,7 +75,24 @@ class Precedents:
         self._database.write(precedents.delete().where(_HAS_KEY), wanted=self._key)
 
 
+def forget_answer(database: Database, question_ids: Collection[str]) -> None:
+    """Drop whatever these questions left to be reused."""
+    database.write(precedents.delete().where(precedents.c.question_id.in_(question_ids)))
+
+
+def rewrite_key_of(job: Job, dataset: Dataset, settings: ModelSettings) -> str:
+    """For the rewriting of a follow-up, which rests on its words and on the earlier question."""
+    typed = job.follow_up.words if job.follow_up else job.question.text
+    earlier = job.question.follows and job.question.follows.model_dump(exclude={"id"})
+    # Without what `start` changes, so that the key is the same after it.
+    question = job.question.model_copy(update={"text": typed, "pins": ()})
+    return digest(
+        earlier, key_of(job.model_copy(update={"question": question}), Spans(), dataset, settings)
+    )
+
+
 def key_of(job: Job, spans: Spans, dataset: Dataset, settings: ModelSettings) -> str:
+    """A follow-up has the key of its standalone question."""
     question = job.question
     return digest(
         _wording(question.text),
@@ -85,7 +102,7 @@ def key_of(job: Job, spans: Spans, dataset: Dataset, settings: ModelSettings) ->
         [(when.start, when.end) for when in spans.dates],
         [number.value for number in spans.numbers],
         # Stated in the negative, so that a term that questions gain later is in the key.
-        question.model_dump(mode="json", exclude={"id", "ref", "text"}),
+        question.model_dump(mode="json", exclude={"id", "ref", "text", "follows"}),
         # One caller must not learn what another has asked.
         job.owner,
         dataset.pack.version,

@@ -23,6 +23,10 @@ from sqlchord.core.answers import Key
 
 def ask(
     question: Annotated[str, typer.Argument(metavar="QUESTION", help="In quotes.")],
+    follow_up: Annotated[
+        str | None,
+        typer.Option(metavar="ID", help='Build on an earlier answer, as in "and for 2023?".'),
+    ] = None,
     as_of: AsOfOption = None,
     pin: Annotated[
         list[str] | None,
@@ -49,6 +53,7 @@ def ask(
             role=role,
             route=route,
             pins=[_key(text) for text in pin or []],
+            follow_up=follow_up,
             trace=trace,
             timeout=timeout,
         )

@@ -7,10 +7,11 @@ from starlette.concurrency import run_in_threadpool
 from starlette.exceptions import HTTPException
 
 from sqlchord.async_client import AsyncClient
-from sqlchord.core.answers import Answer
+from sqlchord.core.answers import Answer, Question
 from sqlchord.core.errors import PendingError
 from sqlchord.core.submissions import Submission
-from sqlchord.server.service import TheCaller, TheService
+from sqlchord.server.callers import Caller
+from sqlchord.server.service import Service, TheCaller, TheService
 from sqlchord.server.shapes import IdempotencyKey, Pending, Wait, is_id, problems
 
 router = APIRouter(prefix="/v1/questions", tags=["Questions"], responses=problems(401, 422, 503))
@@ -23,18 +24,35 @@ PENDING: dict[int | str, dict[str, Any]] = {
 def _owners_client(
     question_id: str, request: Request, service: TheService, caller: TheCaller
 ) -> AsyncClient:
-    """The one way from a question's id to a client. Another's is as one that does not exist."""
+    """The one way from a question's id to a client."""
+    question = _own_question(question_id, service, caller)
+    request.scope["log_fields"]["question_id"] = question_id
+    return service.clients[question.dataset]
+
+
+def _own_question(question_id: str, service: Service, caller: Caller) -> Question:
+    """Another's is as one that does not exist."""
     job = service.runtime.store.job(question_id) if is_id(question_id) else None
     if job is None or not caller.owns(job.owner, job.question.dataset):
         raise HTTPException(404, "You have no question with this id. Check the id and the key.")
-    request.scope["log_fields"]["question_id"] = question_id
-    return service.clients[job.question.dataset]
+    return job.question
+
+
+def _terms(sent: Submission, service: Service, caller: Caller) -> tuple[AsyncClient, str | None]:
+    if sent.follow_up is None:
+        return service.terms_of(caller, sent)
+    earlier = _own_question(sent.follow_up, service, caller)
+    carried = {"dataset": sent.dataset or earlier.dataset, "role": sent.role or earlier.role}
+    client, role = service.terms_of(caller, sent.model_copy(update=carried))
+    if role != earlier.role:
+        raise HTTPException(422, "A follow-up has the earlier question's role. Leave role out.")
+    return client, role
 
 
 OwnersClient = Annotated[AsyncClient, Depends(_owners_client)]
 
 
-@router.post("", response_model=Answer, responses=PENDING | problems(403, 409, 413, 429))
+@router.post("", response_model=Answer, responses=PENDING | problems(403, 404, 409, 413, 429))
 async def ask(
     sent: Submission,
     request: Request,
@@ -44,7 +62,7 @@ async def ask(
     idempotency_key: IdempotencyKey = None,
 ) -> Response:
     """Submit a question. Every final status, `refused` and `failed` included, comes as a 200."""
-    client, role = await run_in_threadpool(service.terms_of, caller, sent)
+    client, role = await run_in_threadpool(_terms, sent, service, caller)
     question_id = caller.id_for("question", idempotency_key)
 
     def submit() -> None:
@@ -59,6 +77,7 @@ async def ask(
             role=role,
             route=sent.route,
             pins=sent.pins,
+            follow_up=sent.follow_up,
         )
 
     await run_in_threadpool(submit)

@@ -25,7 +25,7 @@ class Service:
         # `database_url` is the chosen dataset's alone, and is now under that one's name.
         shared: dict[str, Any] = {"datasets": datasets, "database_url": None}
         self.clients = {
-            name: AsyncClient(settings=settings.model_copy(update=shared | {"dataset": name}))
+            name: AsyncClient(name, settings=settings.model_copy(update=shared | {"dataset": name}))
             for name in datasets
         }
         # For what is common to all: the audit store and the queues.

@@ -1,0 +1,169 @@
+"""Editing the earlier question by a follow-up's parts, one at a time, each checked on the plan."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from sqlchord.core.follow_ups.edits import Meaning, Wish
+from sqlchord.core.follow_ups.facts import Facet, facts_of
+from sqlchord.core.follow_ups.outcome import UnclearError
+from sqlchord.core.follow_ups.parts import Cut, Kind, Part
+from sqlchord.core.follow_ups.periods import anchored
+from sqlchord.core.follow_ups.phrasing import PRONOUN, Mode, Phrasing
+from sqlchord.core.follow_ups.placing import in_place_of, meanings_of
+from sqlchord.core.grounding.linking import link_mention
+from sqlchord.core.language.english import Sense
+from sqlchord.core.language.terms import Head, Party, Term
+from sqlchord.core.planner.unread import says
+
+MAX_PARTS = 6
+_GLUE = (
+    *(Sense.ARTICLE, Sense.FILLER, Sense.WHAT, Sense.BE, Sense.THAT, Sense.POSSESSIVE),
+    *(Sense.IN, Sense.FOR, Sense.OF, Sense.AND, Sense.COMMA, Sense.BREAK),
+)
+# In a whole question these are fillers. In a follow-up they lift a filter or a limit.
+_WIDENING = re.compile(r"\b(?:all|any|anywhere|worldwide|overall)\b", re.IGNORECASE)
+# A code or a city is read only where it stands as one, so bare words are also tried after these.
+_FRAMES = ("", "in ", "for ")
+
+
+def edit(earlier: Cut, phrasing: Phrasing) -> Cut:
+    """The earlier question as the follow-up changes it. Raises `UnclearError`."""
+    if not earlier.plans:
+        raise UnclearError("The planner has no plan of the earlier question to edit.")
+    errors = []
+    for said in _cuts(anchored(phrasing.rest, earlier), earlier):
+        try:
+            return _edited(earlier, said, phrasing)
+        except UnclearError as error:
+            if error.offers:
+                raise
+            errors.append(error)
+    raise errors[0]
+
+
+def _cuts(text: str, earlier: Cut) -> Iterator[Cut]:
+    """Words are taken for the name of an absent entity only if they are nothing else."""
+    absent = []
+    for frame in _FRAMES:
+        said = earlier.reworded(frame + text)
+        if frame and said.parts and said.parts[0].kind is not Kind.FILTER:
+            said.parts[0] = replace(said.parts[0], lead=said.parts[0].lead[1:])
+        if all(link_mention(mention, said.dataset) for mention in said.mentions):
+            yield said
+        else:
+            absent.append(said)
+    yield from absent[:1]
+
+
+def _edited(earlier: Cut, said: Cut, phrasing: Phrasing) -> Cut:
+    if loose := [term.words for term in said.loose if not _is_glue(term)]:
+        raise UnclearError("", unread=loose)
+    parts = [part for part in said.parts if not _is_repeated(part, said, earlier)]
+    if not 0 < len(parts) <= MAX_PARTS:
+        raise UnclearError("It names nothing that the planner can change.")
+    _require_one_of_each(parts, said)
+    _require_a_change(parts, said, earlier)
+    if phrasing.replaced:
+        return _swapped(earlier, said, parts, phrasing.replaced)
+    try:
+        return _in_turn(earlier, said, parts, phrasing.mode)
+    except UnclearError as error:
+        if error.offers or len(parts) == 1:
+            raise
+        # The question between two of the changes may be one that the planner declines.
+        return _in_turn(earlier, said, parts[::-1], phrasing.mode)
+
+
+def _is_glue(term: Term) -> bool:
+    return says(term, *_GLUE) and not _WIDENING.search(term.words)
+
+
+def _is_repeated(part: Part, said: Cut, earlier: Cut) -> bool:
+    """Whether it is a noun that only says what the other parts are about."""
+    if part.kind is not Kind.NOUN:
+        return False
+    if any(old.term == part.term for old in earlier.of(Kind.NOUN)):
+        return True
+    is_described = any(each.noun == part.pieces[0] for each in said.of(Kind.FILTER, Kind.CONDITION))
+    is_subject = isinstance(part.term, Head) and part.term.subject.table == earlier.plans[0].table
+    return is_described and (is_subject or isinstance(part.term, Party))
+
+
+def _require_one_of_each(parts: Sequence[Part], said: Cut) -> None:
+    """Or the second would silently replace the first."""
+    several = (Kind.FILTER, Kind.BOUND)
+    for part in parts:
+        twins = [said.words(each) for each in parts if each.kind is part.kind]
+        if len(twins) > 1 and part.kind not in several:
+            raise UnclearError(f"It has more than one {part.kind}.", unread=twins[1:])
+
+
+def _require_a_change(parts: Sequence[Part], said: Cut, earlier: Cut) -> None:
+    """Some follow-ups ask about the earlier rows, and are no change to the question."""
+    if says(said.pieces[0].term, Sense.BE):
+        raise UnclearError("It asks for a yes or a no.")
+    is_cut_off = any(facet is Facet.LIMIT and limit for facet, limit in facts_of(earlier))
+    shown = (Kind.MEASURE, Kind.ATTRIBUTE, Kind.CURRENCY)
+    if is_cut_off and PRONOUN.search(said.text) and any(part.kind not in shown for part in parts):
+        raise UnclearError("It asks about the rows of a ranking, which an edit would change.")
+
+
+def _swapped(earlier: Cut, said: Cut, parts: Sequence[Part], replaced: str) -> Cut:
+    for named in _cuts(replaced, earlier):
+        if len(parts) == len(named.parts) == 1 and all(map(_is_glue, named.loose)):
+            wish = Wish(earlier, said, parts[0], Mode.INSTEAD)
+            meanings = in_place_of(wish, named.parts[0])
+            if meanings and not parts[0].is_led_by(Sense.NOT):
+                return _the_one(wish, _readings(wish, meanings), len(meanings))
+    raise UnclearError(f'"{replaced}" is not a part of the earlier question that can be swapped.')
+
+
+def _in_turn(earlier: Cut, said: Cut, parts: Sequence[Part], mode: Mode) -> Cut:
+    if not parts:
+        # A later part may have replaced an earlier one of the same follow-up.
+        _require_all_in(earlier, said, mode)
+        return earlier
+    wish = Wish(earlier, said, parts[0], mode)
+    meanings = meanings_of(wish)
+    readings = _readings(wish, meanings)
+    finished = []
+    for reading in readings:
+        try:
+            finished.append(_in_turn(reading, said, parts[1:], mode))
+        except UnclearError:
+            if len(readings) == 1:
+                raise
+    return _the_one(wish, finished, len(meanings))
+
+
+def _require_all_in(edited: Cut, said: Cut, mode: Mode) -> None:
+    """Each of the follow-up's things is in the new question, and is still read as that sort."""
+    kinds = (Kind.NAME, Kind.FILTER, Kind.CURRENCY)
+    for part in [] if mode is Mode.DROP else said.of(*kinds):
+        held = {each.term.words.casefold() for old in edited.of(part.kind) for each in old.items}
+        for item in [] if part.is_led_by(Sense.NOT) else part.items:
+            is_held = any(item.term == each.term for each in edited.pieces)
+            if item.term.words.casefold() not in held and (part.kind is Kind.NAME or not is_held):
+                raise UnclearError("", unread=[item.term.words])
+
+
+def _readings(wish: Wish, meanings: Sequence[Meaning]) -> list[Cut]:
+    """For each meaning, the first of its wordings that the plan bears out."""
+    firsts = (
+        next(filter(None, (each.applied_to(wish.earlier) for each in meaning)), None)
+        for meaning in meanings
+    )
+    return list(filter(None, firsts))
+
+
+def _the_one(wish: Wish, readings: Sequence[Cut], meanings: int) -> Cut:
+    """A meaning that the planner cannot answer is still one that the caller may have had."""
+    if not readings:
+        raise UnclearError(f'It cannot tell how "{wish.phrase}" changes the earlier question.')
+    if len(readings) < meanings or any(facts_of(r) != facts_of(readings[0]) for r in readings):
+        raise UnclearError(
+            f'"{wish.phrase}" can change the earlier question in more than one way.',
+            offers=[reading.text for reading in readings],
+        )
+    return readings[0]

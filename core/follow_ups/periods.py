@@ -1,0 +1,73 @@
+"""Times that a follow-up counts from the earlier question's period, not from today."""
+
+import re
+from datetime import date
+
+from sqlchord.core.follow_ups.outcome import UnclearError
+from sqlchord.core.follow_ups.parts import Cut, Kind
+from sqlchord.core.language.periods import LENGTHS, Period, Unit, quarter_of
+from sqlchord.core.language.terms import When
+
+_BACK = "previous|prior|preceding|before|earlier"
+_STEP = re.compile(
+    r"\b(?:the |a |one )?(?:(?P<way>previous|prior|preceding|following|next) "
+    r"(?P<unit>year|quarter|month|day)|(?P<unit2>year|quarter|month|day) "
+    r"(?P<way2>before|after|earlier|later)(?: that| it)?$)",
+    re.IGNORECASE,
+)
+_MONTH = (
+    "jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?"
+    "|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?"
+)
+_YEARLESS = re.compile(
+    rf"\b(?:q[1-4]|h[12]|(?:first|second|third|fourth) (?:quarter|half)"
+    rf"|(?:\d\d?(?:st|nd|rd|th)? )?(?:{_MONTH})(?: \d\d?(?:st|nd|rd|th)?)?)$",
+    re.IGNORECASE,
+)
+YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)")
+
+
+def anchored(text: str, earlier: Cut) -> str:
+    """After "Q3 2024", "Q2" is Q2 2024, and "the year before" is Q3 2023."""
+    periods = [
+        period
+        for part in earlier.of(Kind.TIME)
+        for piece in part.items
+        if isinstance(piece.term, When)
+        for period in piece.term.periods
+    ]
+    if step := _STEP.search(text):
+        unit, way = (step["unit"] or step["unit2"]).lower(), step["way"] or step["way2"]
+        moved = _moved(periods, unit, -1 if re.fullmatch(_BACK, way.lower()) else 1)
+        if moved is None:
+            raise UnclearError(f'The earlier question has no one period to count "{step[0]}" from.')
+        return f"{text[: step.start()]}{moved}{text[step.end() :]}"
+    yearless = _YEARLESS.search(text)
+    if not (yearless and periods) or YEAR.search(text) or re.search(r"(?i)last|this|next", text):
+        return text
+    years = {edge and edge.year for period in periods for edge in (period.start, period.end)}
+    if len(years) > 1:
+        raise UnclearError(f'It does not say which year "{yearless[0]}" is in.')
+    return f"{text} {years.pop()}"
+
+
+def _moved(periods: list[Period], unit: str, steps: int) -> str | None:
+    match periods:
+        case [Period(date() as start, _, own) as period] if period.is_single and own:
+            length = next(length for name, length in LENGTHS.items() if name == unit)
+            # A year on from a quarter is a quarter. A quarter on from a year is nothing.
+            if unit not in (own, "year") or period.newest_quarters:
+                return None
+            words = _words(start + length * steps, own, period.fiscal)
+            return words and f"the end of {words}" if period.at_end else words
+    return None
+
+
+def _words(start: date, unit: Unit, fiscal: bool | None) -> str | None:
+    year = {True: "FY", False: "calendar ", None: ""}[fiscal] + str(start.year)
+    return {
+        "year": year,
+        "quarter": f"Q{quarter_of(start)} {year}",
+        "month": f"{start:%B %Y}",
+        "day": start.isoformat(),
+    }.get(unit)

@@ -1,0 +1,90 @@
+"""The words that make a follow-up one: "what about", "add", "only", "instead"."""
+
+import re
+from dataclasses import dataclass
+from enum import Enum, auto
+
+
+class Mode(Enum):
+    PLAIN = auto()
+    # "And Intel?" replaces one name, and lengthens a list.
+    AND = auto()
+    ABOUT = auto()
+    INSTEAD = auto()
+    ADD = auto()
+    COMPARE = auto()
+    ONLY = auto()
+    DROP = auto()
+
+
+def _opening(phrases: str) -> re.Pattern[str]:
+    return re.compile(rf"^(?:{phrases})(?![\w'&.-])[\s,:!]*(?=\S)", re.IGNORECASE)
+
+
+def _closing(phrases: str) -> re.Pattern[str]:
+    return re.compile(rf"[\s,]+(?:{phrases})$", re.IGNORECASE)
+
+
+_SAME = r"(?:the )?same(?: thing| again| question| list| numbers?)?"
+# Tried in turn until none fits. The last mode that is found stands.
+_MARKS: list[tuple[re.Pattern[str], Mode | None]] = [
+    (_opening(r"ok|okay|thanks|thank you|great|good|please|hmm+|so|well|sorry|no,|yes,"), None),
+    (_opening(r"(?:can|could) you|let'?s|now|then"), None),
+    (_closing(r"please|pls|thanks"), None),
+    (_opening(r"and"), Mode.AND),
+    (_opening(rf"(?:what|how) about|what if|but|(?:do |show )?{_SAME}"), Mode.ABOUT),
+    (_opening(r"(?:do|show|put|give me) (?:that|this)"), Mode.ABOUT),
+    (_opening(r"instead|actually|i meant?|make (?:it|that)|try|use"), Mode.INSTEAD),
+    (_opening(r"(?:switch|change)(?: it| that)? to"), Mode.INSTEAD),
+    (_opening(r"add(?: in)?|also|plus|include"), Mode.ADD),
+    (_opening(r"vs\.?|versus|against|compared?(?: it| that| this)? (?:to|with)"), Mode.COMPARE),
+    (_opening(r"how does (?:it|that|this) compare (?:to|with)"), Mode.COMPARE),
+    (_opening(r"only|just|(?:limit|restrict|narrow|filter)(?:ed)?(?: it| that)? to"), Mode.ONLY),
+    (_opening(r"drop(?! table)|remove"), Mode.DROP),
+    (_closing(r"instead"), Mode.INSTEAD),
+    (_closing(r"too|as well|also"), Mode.ADD),
+    (_closing(r"only|alone"), Mode.ONLY),
+    (_closing(r"then|again|this time"), Mode.ABOUT),
+    (_closing(r"(?:in |for |over )?(?:that|the same|same) (?:year|quarter|period)"), Mode.ABOUT),
+]
+# Other ways to say what the planner has a word for.
+_RESPELT = [
+    (_opening(r"exclude|leave out|take out|skip|ignore|ignoring"), "excluding "),
+    (_opening(r"(?:break|split|group)(?: it| that| this| them)?(?: down| out| up)? by"), "by "),
+    (_opening(r"rank(?:ed)? by"), "by "),
+    (_opening(r"convert(?:ed)?(?: it| that| this| them)? (?:to|into)"), "in "),
+    (re.compile(r"(?<!which) ones\b", re.IGNORECASE), ""),
+]
+_SWAPS = [
+    re.compile(r"(?P<new>.+?),? (?:instead of|rather than|in place of) (?P<old>.+)", re.IGNORECASE),
+    re.compile(r"(?:replace|swap) (?P<old>.+?) (?:with|for) (?P<new>.+)", re.IGNORECASE),
+]
+# Not "IT", the sector.
+PRONOUN = re.compile(r"\b(?:[Ii]ts?|[Tt]h(?:ey|em|eir|ose|ese)|[Hh](?:e|is|er|im)|[Ss]he)\b")
+
+
+@dataclass(frozen=True)
+class Phrasing:
+    mode: Mode
+    # What is left once the words of the mode are gone.
+    rest: str
+    # What it says is to be replaced, as in "AMD instead of Intel".
+    replaced: str = ""
+
+
+def _marks(pattern: re.Pattern[str], rest: str, text: str) -> bool:
+    """In "what about Just Energy", the capital shows that "Just" is part of a name."""
+    found = pattern.search(rest)
+    is_inside = found and re.search(rf"\w ?{re.escape(rest[found.start() :].strip())}", text)
+    return bool(found) and not (found and is_inside and found[0].istitle() and not text.istitle())
+
+
+def read_phrasing(text: str) -> Phrasing:
+    mode, rest = Mode.PLAIN, " ".join(text.split()).rstrip("?!. ")
+    while found := next((mark for mark in _MARKS if _marks(mark[0], rest, text)), None):
+        mode, rest = found[1] or mode, found[0].sub("", rest)
+    for pattern, plainer in _RESPELT:
+        rest = pattern.sub(plainer, rest)
+    if swap := next(filter(None, (pattern.fullmatch(rest) for pattern in _SWAPS)), None):
+        return Phrasing(Mode.INSTEAD, swap["new"], swap["old"])
+    return Phrasing(mode, rest)

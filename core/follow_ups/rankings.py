@@ -1,0 +1,82 @@
+"""Another end of a ranking, another length for it, or another number in a bound."""
+
+from sqlchord.core.follow_ups.edits import FIGURE, Edit, Meaning, Wish
+from sqlchord.core.follow_ups.facts import Facet
+from sqlchord.core.follow_ups.parts import Kind
+from sqlchord.core.language.english import Sense
+from sqlchord.core.language.terms import Number, Superlative, Word
+from sqlchord.core.planner.phrases import BY_DATE, GREATEST_FIRST
+
+_OPPOSITES = {
+    Sense.TOP: "bottom",
+    Sense.BEST: "worst",
+    Sense.WORST: "best",
+    Sense.MOST: "fewest",
+    Sense.LEAST: "most",
+    Sense.HIGHEST: "lowest",
+    Sense.LOWEST: "highest",
+    Sense.LARGEST: "smallest",
+    Sense.SMALLEST: "largest",
+}
+_RANKING = {Facet.ORDER, Facet.LIMIT, Facet.RANKED, *FIGURE}
+
+
+def place_order(wish: Wish) -> list[Meaning]:
+    new, olds = wish.part.term, wish.earlier.of(Kind.ORDER)
+    if not olds:
+        return _newly_ranked(wish)
+    if wish.adds or len(olds) > 1:
+        return []
+    (old,) = olds
+    # "Top 10" and "first 10" are ten of the same ranking, unless that was the bottom.
+    is_a_length = wish.said.of(Kind.NUMBER) and wish.part.has(Sense.TOP, Sense.FIRST)
+    if old.term == new or (is_a_length and old.term.words.lower() != "bottom"):
+        return [[Edit(wish.earlier.text)]]
+    swapped = wish.spliced(old.start, old.end, wish.words)
+    if isinstance(new, Superlative) or wish.part.has(*BY_DATE) or old.has(*BY_DATE):
+        return [[Edit(swapped, _RANKING - {Facet.LIMIT} | {Facet.ATTRIBUTE})]]
+    # "Highest" and "lowest" are also a maximum and a minimum.
+    changes = {Facet.ORDER, *([] if wish.earlier_has(Facet.ORDER) else [Facet.AGGREGATE])}
+    texts = [swapped]
+    if isinstance(old.term, Word) and old.term.sense in _OPPOSITES:
+        if old.has(*GREATEST_FIRST) == wish.part.has(*GREATEST_FIRST):
+            return [[Edit(wish.earlier.text)]]
+        if not wish.part.has(Sense.TOP):
+            texts.insert(0, wish.spliced(old.start, old.end, _OPPOSITES[old.term.sense]))
+    return [[Edit(text, changes) for text in texts]]
+
+
+def _newly_ranked(wish: Wish) -> list[Meaning]:
+    if aggregates := wish.earlier.of(Kind.AGGREGATE):
+        if not wish.said.of(Kind.NUMBER) and wish.part.has(Sense.HIGHEST, Sense.LOWEST):
+            texts = (wish.spliced(old.start, old.end, wish.words) for old in aggregates)
+            return [[Edit(text, {Facet.AGGREGATE})] for text in texts]
+        return []
+    nouns = wish.earlier.of(Kind.FILTER, Kind.CONDITION, Kind.NOUN)
+    texts = (wish.spliced(noun.start, noun.start, f"{wish.words} ") for noun in nouns[:1])
+    return [
+        [Edit(text, {Facet.LIMIT, Facet.ORDER, Facet.IDENTITY}, _RANKING, Facet.LIMIT)]
+        for text in texts
+    ]
+
+
+def place_number(wish: Wish) -> list[Meaning]:
+    # Not "the Texas one".
+    if wish.adds or (wish.words.lower() == "one" and not wish.said.of(Kind.ORDER)):
+        return []
+    earlier, term = wish.earlier, wish.part.term
+    is_count = isinstance(term, Number) and term.amount.count is not None
+    bounds = [
+        [Edit(wish.spliced(piece.start, piece.end, wish.words), {Facet.BOUND})]
+        for old in earlier.of(Kind.BOUND)
+        for piece in old.pieces
+        if isinstance(piece.term, Number) and not wish.said.of(Kind.ORDER)
+    ]
+    if not (is_count and wish.earlier_has(Facet.LIMIT)):
+        return bounds
+    texts = [wish.spliced(old.start, old.end, wish.words) for old in earlier.of(Kind.NUMBER)]
+    for old in [] if texts else earlier.of(Kind.ORDER):
+        is_after = old.has(Sense.TOP) or old.term.words.lower() == "bottom"
+        at, words = (old.end, f" {wish.words}") if is_after else (old.start, f"{wish.words} ")
+        texts.append(wish.spliced(at, at, words))
+    return [*bounds, [Edit(text, {Facet.LIMIT}) for text in texts]]
