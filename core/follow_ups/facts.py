@@ -70,6 +70,12 @@ def _facts(node: object, cut: Cut) -> Iterator[Fact]:
         case plans.Compare():
             yield Facet.BOUND, (node.operator, node.number)
             yield from _about(Facet.BOUND, node.value, cut)
+        case _:
+            yield from _value_facts(node, cut)
+
+
+def _value_facts(node: object, cut: Cut) -> Iterator[Fact]:
+    match node:
         case plans.Figure():
             yield from ((Facet.MEASURE, node.measure), (Facet.TIME, node.timing))
             yield Facet.CURRENCY, node.money

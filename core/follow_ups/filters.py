@@ -84,9 +84,9 @@ def _added(wish: Wish) -> list[Meaning]:
         whose = f"{wish.words} {own.words}"
         return [[_narrowed(wish.appended(f"{link} {whose}")) for link in ("by", "with")]]
     # After "top 5 banks", "what about US companies" may be done with banks.
-    if isinstance(own, Head) and not alike and wish.mode is not Mode.ONLY:
-        if any(noun.kind is Kind.FILTER for noun in nouns):
-            return []
+    is_new_noun = isinstance(own, Head) and not alike and wish.mode is not Mode.ONLY
+    if is_new_noun and any(noun.kind is Kind.FILTER for noun in nouns):
+        return []
     last = [_narrowed(wish.appended(f"in {wish.words}"))]
     if part.cue or part.is_led_by(Sense.IN, Sense.FROM, Sense.TO):
         return [[_narrowed(wish.appended(wish.phrase))]]
@@ -151,10 +151,10 @@ def _excluded(wish: Wish, olds: list[Part]) -> list[Meaning]:
 def _are_rivals(old: Part, wish: Wish) -> bool:
     """Whether the two filters say the same sort of thing, as a state and a country do."""
     new, dataset = wish.part, wish.earlier.dataset
-    parties = [part.noun.term if part.noun else None for part in (old, new)]
-    if parties[0] != parties[1] and any(isinstance(each, Party) for each in parties):
-        if parties[1] and not isinstance(parties[1], Noun):
-            return False
+    was, now = (part.noun.term if part.noun else None for part in (old, new))
+    is_of_a_party = isinstance(was, Party) or isinstance(now, Party)
+    if is_of_a_party and now and now != was and not isinstance(now, Noun):
+        return False
     families = dataset.derived(_families)
     ours = {families[each] for each in _dimensions(old, dataset)}
     theirs = _dimensions(new, dataset, uncued=bool(new.cue or not old.cue))

@@ -15,12 +15,13 @@ class Case(NamedTuple):
 
 
 def read_cases(file):
+    pack = first = ""
     for line in file.read_text().splitlines():
         if line.startswith("["):
             pack = line.strip("[]")
         elif line.startswith(" "):
             chain, whole = map(str.strip, line.split("=>"))
-            yield Case(pack, first, chain.split(" | "), None if whole == "no" else whole)  # noqa: F821
+            yield Case(pack, first, chain.split(" | "), None if whole == "no" else whole)
         elif not line.startswith("#"):
             first = line
 
