@@ -6,6 +6,7 @@ import threading
 from collections.abc import Sequence
 from functools import cache, lru_cache
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from sqlchord.configs.model_settings import ModelSettings
 from sqlchord.core.dataset import Dataset
@@ -13,6 +14,9 @@ from sqlchord.core.errors import UnavailableError, missing_extra
 from sqlchord.core.models.settings import model_settings
 from sqlchord.core.vectors.embedders import Embedder, Vectors, embedder_for
 from sqlchord.core.vectors.store import Hit, MemoryStore, Shelf, VectorStore
+
+if TYPE_CHECKING:
+    from sqlchord.core.vectors.weaviate_store import WeaviateStore
 
 # A cache alone would let two threads each make their own.
 _opening = threading.Lock()
@@ -66,8 +70,12 @@ _memory_store = cache(MemoryStore)
 
 
 def _store_for(settings: ModelSettings, home: Path) -> VectorStore:
+    return weaviate_for(settings) or _memory_store(home / "vectors")
+
+
+def weaviate_for(settings: ModelSettings) -> "WeaviateStore | None":
     if settings.weaviate_url is None:
-        return _memory_store(home / "vectors")
+        return None
     try:
         from sqlchord.core.vectors.weaviate_store import weaviate_store
     except ModuleNotFoundError:

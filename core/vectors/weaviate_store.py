@@ -3,7 +3,7 @@
 import socket
 import threading
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import closing, suppress
 from functools import cache
 from typing import Any
 
@@ -52,6 +52,15 @@ class WeaviateStore:
         except (WeaviateBaseError, KeyError) as error:
             raise self._unavailable(f"failed ({type(error).__name__})") from None
         return sorted(hits, key=lambda hit: (-hit.similarity, hit.position))
+
+    def ping(self) -> None:
+        """Raise `UnavailableError` unless the server answers and takes the key. Nothing is kept."""
+        self._check_listening()
+        try:
+            with closing(self._connect()) as client:
+                client.collections.exists("Sqlchord")
+        except (WeaviateBaseError, KeyError) as error:
+            raise self._unavailable(f"failed ({type(error).__name__})") from None
 
     def close(self) -> None:
         if self._client:

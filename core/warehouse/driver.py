@@ -28,9 +28,18 @@ class Driver(ABC):
     columns_sql: ClassVar[str] = (
         "SELECT table_schema, table_name, column_name, data_type FROM information_schema.columns"
     )
+    # For engines that have accounts. In turn: the schemas that a bare name is looked for in, a row
+    # if the account is a superuser, and the schema and name of each table that it can change.
+    search_path_sql: ClassVar[str | None] = None
+    superuser_sql: ClassVar[str | None] = None
+    writable_sql: ClassVar[str | None] = None
 
     def __init__(self, url: URL) -> None:
         self.url = url
+
+    def grantee(self) -> str:
+        """Whom a GRANT for this account names."""
+        return self.url.username or "the_account"
 
     @abstractmethod
     def create_engine(self) -> Engine:

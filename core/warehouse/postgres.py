@@ -32,6 +32,15 @@ class Postgres(Driver):
         "JOIN pg_catalog.pg_namespace AS n ON n.oid = t.relnamespace "
         "WHERE c.attnum > 0 AND NOT c.attisdropped"
     )
+    search_path_sql = "SELECT CAST(UNNEST(CURRENT_SCHEMAS(FALSE)) AS TEXT)"
+    superuser_sql = "SELECT 1 FROM pg_catalog.pg_roles WHERE rolname = CURRENT_USER AND rolsuper"
+    writable_sql = (
+        "SELECT n.nspname, t.relname FROM pg_catalog.pg_class AS t "
+        "JOIN pg_catalog.pg_namespace AS n ON n.oid = t.relnamespace "
+        "WHERE t.relkind IN ('r', 'p', 'v', 'f') AND n.nspname !~ '^(pg_|information_schema$)' "
+        "AND (HAS_TABLE_PRIVILEGE(t.oid, 'DELETE, TRUNCATE') "
+        "OR HAS_ANY_COLUMN_PRIVILEGE(t.oid, 'INSERT, UPDATE'))"
+    )
 
     def __init__(self, url: URL) -> None:
         super().__init__(url.set(drivername="postgresql+psycopg"))

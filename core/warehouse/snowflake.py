@@ -35,6 +35,11 @@ class Snowflake(Driver):
         "IFF(data_type = 'NUMBER' AND numeric_scale = 0, 'BIGINT', data_type) AS data_type "
         "FROM information_schema.columns"
     )
+    writable_sql = (
+        "SELECT table_schema, table_name FROM information_schema.table_privileges "
+        "WHERE privilege_type IN ('OWNERSHIP', 'INSERT', 'UPDATE', 'DELETE', 'TRUNCATE') "
+        "AND grantee IN (SELECT role_name FROM information_schema.enabled_roles)"
+    )
 
     def __init__(self, url: URL) -> None:
         super().__init__(url.set(drivername="snowflake"))
@@ -42,6 +47,9 @@ class Snowflake(Driver):
             raise SettingsError("Only a stand-in on this machine may use http. Remove protocol.")
         if not url.database and "connection_name" not in url.query:
             raise SettingsError("The database URL names no database. End it in /database/schema.")
+
+    def grantee(self) -> str:
+        return f"ROLE {self.url.query.get('role', 'the_role')}"
 
     def create_engine(self) -> Engine:
         # Otherwise each login probes the metadata addresses of the cloud providers.

@@ -44,6 +44,10 @@ Result = TypeVar("Result")
 Reader = Callable[[list[str], Iterable[Sequence[object]]], Result]
 
 
+class TimeLimitError(QueryError):
+    """A query was stopped because its time was up."""
+
+
 class _DroppedError(UnavailableError):
     """A connection that once worked has been lost."""
 
@@ -51,22 +55,23 @@ class _DroppedError(UnavailableError):
 class Warehouse:
     """Safe to share between threads, and to inherit by fork. It connects on first use."""
 
-    def __init__(self, url: str) -> None:
-        self._driver = _driver_for(parse_url(url))
+    def __init__(self, url: str, own_read_seconds: float = OWN_READ_SECONDS) -> None:
+        self.driver = _driver_for(parse_url(url))
+        self._own_read_seconds = own_read_seconds
         # sqlglot's name for the engine's dialect.
-        self.dialect: str = self._driver.dialect
+        self.dialect: str = self.driver.dialect
         # Where it is, without a credential.
-        self.address = address_of(self._driver.url)
+        self.address = address_of(self.driver.url)
         self.fingerprint = hashlib.sha256(self.address.encode()).hexdigest()[:12]
         # By process. An inherited engine is kept, as closing it would end the parent's sessions.
         self._engines = {os.getpid(): self._create_engine()}
-        self._columns = StoredColumns(self._driver, self._read_all)
+        self.stored_columns = StoredColumns(self.driver, self.read_catalog)
         reserved = self._engine().dialect.identifier_preparer.reserved_words
         self._reserved_words = {word.lower() for word in reserved}
 
     def render(self, query: exp.Expr) -> str:
         """`query` as this engine must be told it."""
-        columns = self._columns.of(query)
+        columns = self.stored_columns.of(query)
         try:
             rewritten = portable(query, self.dialect, columns)
             respell(rewritten, self.dialect, columns, self._reserved_words)
@@ -100,7 +105,7 @@ class Warehouse:
 
     def run_text(self, sql: str, *, max_rows: int, max_bytes: int, timeout_seconds: float) -> Rows:
         """As `run`, with no rewrite. Only SQLite itself holds any text to reading its own file."""
-        assert isinstance(self._driver, Sqlite)
+        assert isinstance(self.driver, Sqlite)
         return self._read(
             Statement(sql, timeout_seconds),
             lambda columns, source: Rows(sql, columns, *take_rows(source, max_rows, max_bytes)),
@@ -108,7 +113,11 @@ class Warehouse:
 
     def stream(self, query: exp.Expr) -> Iterator[tuple[Any, ...]]:
         """All rows of a query that we built ourselves, with the same cells as `run` gives."""
-        return iter(self._read_all(self._render_to_run(query)))
+        return iter(self._read_all(self._render_to_run(query), self._own_read_seconds))
+
+    def read_catalog(self, sql: str) -> list[tuple[Any, ...]]:
+        """The rows of a driver's own query about the warehouse, which no short limit applies to."""
+        return self._read_all(sql, OWN_READ_SECONDS)
 
     @contextmanager
     def connect(self) -> Iterator[Connection]:
@@ -118,7 +127,7 @@ class Warehouse:
         except SQLAlchemyError as error:
             cause = self._cause(error)
             problem = f"Cannot connect to the warehouse at {self.address}: {cause}"
-            if re.search(self._driver.wrong_settings, cause):
+            if re.search(self.driver.wrong_settings, cause):
                 raise SettingsError(f"{problem} Check the database URL and its account.") from None
             raise UnavailableError(f"{problem} Check its address, and that it is up.") from None
         try:
@@ -132,14 +141,14 @@ class Warehouse:
         self._engine().dispose()
 
     def _render_to_run(self, query: exp.Expr) -> str:
-        if not self._driver.has_read_only_session and _may_write(query):
+        if not self.driver.has_read_only_session and _may_write(query):
             raise QueryError(
                 "That statement may write, and the session is read-only. Send a query."
             )
         return self.render(query)
 
-    def _read_all(self, sql: str) -> list[tuple[Any, ...]]:
-        statement = Statement(sql, OWN_READ_SECONDS)
+    def _read_all(self, sql: str, seconds: float) -> list[tuple[Any, ...]]:
+        statement = Statement(sql, seconds)
         return self._read(statement, lambda _, rows: [tuple(map(to_cell, row)) for row in rows])
 
     def _read(self, statement: Statement, reader: Reader[Result]) -> Result:
@@ -156,16 +165,16 @@ class Warehouse:
             )
         with self.connect() as connection:
             session = connection.connection.dbapi_connection
-            deadline = Deadline(statement.timeout_seconds, lambda: self._driver.cancel(session))
+            deadline = Deadline(statement.timeout_seconds, lambda: self.driver.cancel(session))
             try:
-                with deadline, closing(self._driver.execute(connection, statement)) as result:
+                with deadline, closing(self.driver.execute(connection, statement)) as result:
                     if not result.returns_rows:
                         raise QueryError("That statement gives no rows. Send a query.")
                     return reader(list(result.keys()), deadline.within(result))
             except (DBAPIError, TimeoutError):
                 if not deadline.passed:
                     raise
-                raise QueryError(
+                raise TimeLimitError(
                     f"The query was stopped at the limit of {statement.timeout_seconds:g} seconds. "
                     "Narrow it, or raise timeout_seconds in the pack's policy.yaml."
                 ) from None
@@ -178,7 +187,7 @@ class Warehouse:
 
     def _create_engine(self) -> Engine:
         try:
-            return self._driver.create_engine()
+            return self.driver.create_engine()
         except (ImportError, NoSuchModuleError):
             raise missing_extra(self.dialect) from None
         except (SQLAlchemyError, ValueError) as error:
@@ -188,13 +197,13 @@ class Warehouse:
         cause = self._cause(error)
         if error.connection_invalidated:
             return _DroppedError(f"The warehouse dropped the connection: {cause} Try again.")
-        if self._driver.is_outage(error.orig or error):
+        if self.driver.is_outage(error.orig or error):
             return UnavailableError(f"The warehouse cannot run queries now: {cause} Try again.")
         return QueryError(f"The warehouse rejected the query: {cause}")
 
     def _cause(self, error: Exception) -> str:
         """The driver's own words, on one line."""
-        said = redact(str(getattr(error, "orig", None) or error), self._driver.url)
+        said = redact(str(getattr(error, "orig", None) or error), self.driver.url)
         return " ".join(said.split()).rstrip(".") + "."
 
 

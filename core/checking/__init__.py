@@ -1,0 +1,1 @@
+"""Holding a pack against itself, its warehouse and the services around it."""
