@@ -1,0 +1,1 @@
+"""Judging predicted SQL against gold SQL, and summing up the verdicts."""

@@ -1,0 +1,211 @@
+"""One evaluation: predictions from a file or from the queue, scored database by database."""
+
+import tempfile
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from datetime import date
+from pathlib import Path
+
+from sqlchord.core.answers import Request, RouteChoice
+from sqlchord.core.audit.records import now
+from sqlchord.core.errors import InputError
+from sqlchord.core.models.settings import model_settings
+from sqlchord.core.packs.policy import Policy
+from sqlchord.core.scoring.cases import Case, read_cases
+from sqlchord.core.scoring.measures import scores_of
+from sqlchord.core.scoring.overlap import BankOverlap, NearDuplicate
+from sqlchord.core.scoring.predictions import Prediction, read_predictions
+from sqlchord.core.scoring.scorer import Rules, Scorer, unscored
+from sqlchord.core.scoring.verdicts import Verdict
+from sqlchord.evaluation.report import Asking, Report, Terms
+from sqlchord.evaluation.targets import NoDatabaseError, Target, Targets
+
+# How many ids a warning names.
+NAMED_IDS = 3
+
+
+@dataclass(frozen=True)
+class Order:
+    questions: Path
+    targets: Targets
+    rules: Rules
+    # None: the questions go through the queue.
+    predictions: Path | None = None
+    only_predicted: bool = False
+    route: RouteChoice = "auto"
+    as_of: date | None = None
+    evidence: bool = False
+
+
+@dataclass
+class Evaluation:
+    """`on_progress` hears the steps done and in all, and `on_warning` why a wait is long."""
+
+    order: Order
+    on_progress: Callable[[int, int], None]
+    on_warning: Callable[[str], None]
+    _predictions: list[Prediction] = field(default_factory=list)
+    # By the prediction's place in `_predictions`.
+    _verdicts: dict[int, Verdict] = field(default_factory=dict)
+    _missing: list[Verdict] = field(default_factory=list)
+    _near: list[NearDuplicate] = field(default_factory=list)
+    _packs: dict[str, str] = field(default_factory=dict)
+    _done: int = 0
+    _steps: int = 0
+
+    def run(self) -> Report:
+        order, cases = self.order, read_cases(self.order.questions)
+        if order.predictions:
+            self._predictions = read_predictions(order.predictions, cases)
+        self._steps = len(cases) * (1 if order.predictions else 2)
+        with tempfile.TemporaryDirectory() as scratch:
+            for db, own in order.targets.split(cases).items():
+                try:
+                    with order.targets.open(
+                        db, Path(scratch), to_ask=not order.predictions
+                    ) as target:
+                        self._evaluate(own, target)
+                except NoDatabaseError as error:
+                    self._evaluate(own, str(error))
+        verdicts = [
+            self._verdicts.get(at) or unscored(None, prediction, "No question has this id.")
+            for at, prediction in enumerate(self._predictions)
+        ] + self._missing
+        if not any(verdict.counted for verdict in verdicts):
+            reason = next(verdict.detail for verdict in verdicts if verdict.question)
+            raise InputError(f"No question can be scored. {reason}")
+        return Report(
+            terms=self._terms(),
+            systems=scores_of(verdicts),
+            warnings=list(_warnings(verdicts, self._near)),
+            near_duplicates=self._near,
+            verdicts=verdicts,
+        )
+
+    def _evaluate(self, cases: Sequence[Case], target: Target | str) -> None:
+        """In place of a target may stand why there is none."""
+        overlap = None
+        if isinstance(target, Target) and target.dataset:
+            self._packs[target.dataset.pack.name] = target.dataset.pack.version
+            overlap = BankOverlap(target.dataset, target.databases[0])
+            if not self.order.predictions:
+                self._predictions += self._ask(cases, target)
+        places: dict[str, list[int]] = defaultdict(list)
+        for at, prediction in enumerate(self._predictions):
+            places[str(prediction.id)].append(at)
+        systems = list(dict.fromkeys(each.system for each in self._predictions)) or [None]
+        for case in cases:
+            own = places[str(case.id)]
+            if own or not self.order.only_predicted:
+                self._record(self._judging(case, target, overlap), own, systems)
+            self._step()
+
+    def _judging(
+        self, case: Case, target: Target | str, overlap: BankOverlap | None
+    ) -> Callable[[Prediction | None, str | None], Verdict]:
+        if isinstance(target, str):
+            return lambda prediction, system: unscored(case, prediction, target, system)
+        policy = target.dataset.pack.policy if target.dataset else Policy()
+        scorer = Scorer(case, target.databases, self.order.rules, policy.max_rows)
+        gold = scorer.golds[0].query if scorer.golds else None
+        if overlap and (near := overlap.near_duplicate(case, gold)):
+            self._near.append(near)
+        return scorer.score
+
+    def _record(
+        self,
+        score: Callable[[Prediction | None, str | None], Verdict],
+        places: list[int],
+        systems: list[str | None],
+    ) -> None:
+        last = {self._predictions[at].system: at for at in places}
+        for at in places:
+            verdict = score(self._predictions[at], None)
+            is_replaced = last[verdict.system] != at
+            self._verdicts[at] = verdict.model_copy(
+                update={"counted": False} if is_replaced else {}
+            )
+        if not self.order.only_predicted:
+            self._missing += [score(None, system) for system in systems if system not in last]
+
+    def _ask(self, cases: Sequence[Case], target: Target) -> list[Prediction]:
+        # Scoring a file needs no Celery, which is slow to import.
+        from sqlchord.client import Client
+
+        order = self.order
+        requests = [
+            Request(question=_as_asked(case, order.evidence), ref=case.id, as_of=case.as_of)
+            for case in cases
+        ]
+        assert target.settings
+        # A reused reply would cost no time and no tokens.
+        settings = target.settings.model_copy(update={"cache_seconds": 0})
+        found = {}
+        with Client(settings=settings, on_warning=self.on_warning) as client:
+            for answer in client.batch(requests, as_of=order.as_of, route=order.route, trace=True):
+                fields = answer.model_dump(exclude={"rows"}) | {"id": answer.ref}
+                found[answer.ref] = Prediction.model_validate(fields)
+                self._step()
+        return [found[case.id] for case in cases]
+
+    def _step(self) -> None:
+        self._done += 1
+        self.on_progress(self._done, self._steps)
+
+    def _terms(self) -> Terms:
+        order, rules = self.order, self.order.rules
+        return Terms(
+            questions=order.questions.name,
+            predictions=order.predictions and order.predictions.name,
+            asking=None if order.predictions else _asking(order),
+            packs=self._packs,
+            strict=rules.strict,
+            schema_only=rules.schema_only,
+            judge=rules.judge and rules.judge.name,
+            timeout_seconds=order.targets.timeout_seconds,
+            finished_at=now(),
+        )
+
+
+def _as_asked(case: Case, with_evidence: bool) -> str:
+    hint = f"\nHint: {case.evidence}" if with_evidence and case.evidence else ""
+    return case.question + hint
+
+
+def _asking(order: Order) -> Asking:
+    settings = model_settings()
+    return Asking(
+        route=order.route,
+        evidence=order.evidence,
+        model=settings.model,
+        baseline=settings.baseline,
+        without=list(settings.left_out),
+        reflections=settings.reflections,
+    )
+
+
+def _warnings(verdicts: list[Verdict], near: list[NearDuplicate]) -> Iterator[str]:
+    """Each kind of thing that the figures leave out, or that weakens them."""
+    ids: dict[str, Counter[str]] = defaultdict(Counter)
+    for verdict in verdicts:
+        if remark := _remark(verdict):
+            ids[remark][str(verdict.id)] += 1
+    for each in near:
+        ids["A bank example is a near duplicate, which flatters the pack."][str(each.id)] += 1
+    for remark, counts in ids.items():
+        named = ", ".join(list(counts)[:NAMED_IDS])
+        more = f" and {len(counts) - NAMED_IDS:,} more" if len(counts) > NAMED_IDS else ""
+        yield f"{named}{more}: {remark}"
+
+
+def _remark(verdict: Verdict) -> str | None:
+    if verdict.outcome == "unscored":
+        return f"Left out of the figures. {verdict.detail}"
+    if not verdict.counted:
+        return "A system has several predictions, and the last one counts."
+    if verdict.outcome == "missing":
+        return "A prediction is missing, and counts as wrong. --only-predicted leaves these out."
+    if verdict.outcome == "unproven":
+        return "There are no rows to compare, so only tier 1 can pass. Accuracy is a lower bound."
+    return None
