@@ -27,6 +27,10 @@ def counted(number: int, noun: str = "row") -> str:
     return f"1 {noun}" if number == 1 else f"{number:,} {noun}s"
 
 
+def cut_at(rows: int) -> str:
+    return f"The result was cut at the limit, after {counted(rows)}."
+
+
 def listed(parts: Sequence[str]) -> str:
     comma = "; " if any(", " in part for part in parts) else ", "
     return " and ".join(filter(None, [comma.join(parts[:-1]), *parts[-1:]]))

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from sqlchord.core.answers import Reading
 from sqlchord.core.insight.result import FIGURES, Figure, Point, Result
-from sqlchord.core.insight.text import counted, listed, short
+from sqlchord.core.insight.text import counted, cut_at, listed, short
 from sqlchord.core.stages.results import holds_no_value
 
 # Of a column's rows. One missing figure is always worth saying.
@@ -23,7 +23,7 @@ def warnings_of(result: Result) -> list[Reading]:
 def _warnings(result: Result) -> Iterator[str]:
     rows = result.rows
     if result.truncated:
-        yield f"The result was cut at the limit, after {counted(len(rows))}."
+        yield cut_at(len(rows))
     if holds_no_value(rows):
         yield "The query found no value." if rows else "The query found no rows."
         return

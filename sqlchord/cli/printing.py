@@ -3,17 +3,17 @@
 import sys
 from typing import BinaryIO
 
-import sqlglot
 from rich.console import Console
 from rich.padding import Padding
 from rich.syntax import Syntax
 from rich.table import Table
 from rich.text import Text
-from sqlglot.errors import SqlglotError
 
 from sqlchord.cli.tables import rows_table
 from sqlchord.cli.text import plain as plain
-from sqlchord.core.answers import Answer, Status, Usage
+from sqlchord.core.answers import Answer, Reading, Status
+from sqlchord.pages.sql_layout import laid_out
+from sqlchord.pages.wording import interpretations, spent, status_words, warnings_in
 
 SHOWN_ROWS = 40
 STATUS_STYLES = {
@@ -49,38 +49,28 @@ def print_json(answer: Answer, file: BinaryIO | None = None) -> None:
 
 def print_answer(answer: Answer, *, with_sql: bool = True) -> None:
     out = console()
-    if answer.readings:
-        out.print(Padding(_readings(answer), (0, 0, 1, 0), expand=False))
+    if readings := interpretations(answer):
+        out.print(Padding(_readings(readings), (0, 0, 1, 0), expand=False))
     if answer.sql and with_sql:
         out.print(highlighted(answer.sql), "", sep="", soft_wrap=True)
     if answer.status is Status.ANSWERED:
         _print_rows(out, answer)
     else:
         _print_verdict(out, answer)
-    facts = [answer.route and f"{answer.route} route", _spent(answer.usage), f"id {answer.id}"]
+    for warning in warnings_in(answer):
+        out.print(Text.assemble(("Warning: ", "bold yellow"), plain(warning, "yellow")))
+    facts = [answer.route and f"{answer.route} route", spent(answer.usage), f"id {answer.id}"]
     out.print(plain(" · ".join(filter(None, facts)), "dim"), soft_wrap=True)
 
 
 def highlighted(sql: str) -> Text:
     syntax = Syntax("", "sql", theme="ansi_dark", background_color="default")
-    return syntax.highlight(plain(_laid_out(sql)).plain)
+    return syntax.highlight(plain(laid_out(sql).text).plain)
 
 
-def _laid_out(sql: str) -> str:
-    """`sql` on several lines, provided that only its white space changes."""
-    for dialect in ("sqlite", "postgres", "duckdb", "snowflake"):
-        try:
-            pretty = sqlglot.transpile(sql, read=dialect, pretty=True)[0]
-        except (SqlglotError, RecursionError):
-            continue
-        if "".join(pretty.split()) == "".join(sql.split()):
-            return pretty
-    return sql
-
-
-def _readings(answer: Answer) -> Table:
+def _readings(readings: list[Reading]) -> Table:
     table = Table.grid(padding=(0, 2))
-    for reading in answer.readings:
+    for reading in readings:
         words = Text.assemble(plain(reading.words, "cyan"), " → ") if reading.words else Text()
         table.add_row(plain(reading.kind, "dim"), words + plain(reading.meaning))
     return table
@@ -91,16 +81,16 @@ def _print_rows(out: Console, answer: Answer) -> None:
     out.print(rows_table(answer.columns, shown, out.width))
     if len(answer.rows) > len(shown):
         out.print(f"The first {len(shown)} of {len(answer.rows):,} rows; --json gives all.")
-    if answer.truncated:
-        out.print("There are more rows: the result was cut at the limit.", style="yellow")
     if answer.summary:
         out.print(plain(answer.summary, "bold"))
+    if answer.narrative:
+        out.print(Text.assemble(("By the model: ", "dim"), plain(answer.narrative)))
     if answer.message:
         out.print(plain(answer.message, "yellow"))
 
 
 def _print_verdict(out: Console, answer: Answer) -> None:
-    label = answer.status.replace("_", " ").capitalize()
+    label = status_words(answer.status)
     style = f"bold {STATUS_STYLES[answer.status]}"
     message = answer.message or ""
     rest = message.removeprefix(label) if message.startswith(label) else f": {message}"
@@ -117,11 +107,3 @@ def _print_verdict(out: Console, answer: Answer) -> None:
         for suggestion in answer.suggestions:
             out.print(plain(f"  {suggestion}", "cyan"))
     out.print()
-
-
-def _spent(usage: Usage) -> str:
-    if not usage.model_calls:
-        return "no model call"
-    calls = f"{usage.model_calls} model call{'s' * (usage.model_calls > 1)}"
-    cost = f", cost {usage.cost:.4f}" if usage.cost else ""
-    return f"{calls}, {usage.input_tokens + usage.output_tokens:,} tokens{cost}"

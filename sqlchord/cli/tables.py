@@ -1,6 +1,5 @@
 """Rows as a table that fits the terminal, and never breaks a number across lines."""
 
-import re
 from collections.abc import Sequence
 
 from rich import box
@@ -10,9 +9,7 @@ from rich.text import Text
 
 from sqlchord.cli.text import plain
 from sqlchord.core.answers import Cell
-
-MOST_DECIMALS = 4
-_DECIMAL_TEXT = re.compile(r"-?(0|[1-9]\d*)\.\d+")
+from sqlchord.pages.cells import is_numeric, written
 
 
 def rows_table(names: Sequence[str], rows: Sequence[Sequence[Cell]], width: int) -> Table:
@@ -27,8 +24,9 @@ def rows_table(names: Sequence[str], rows: Sequence[Sequence[Cell]], width: int)
         return _stacked(columns)
     table = Table(box=box.ROUNDED, border_style="dim")
     for column, cells, column_width in zip(columns, values, widths, strict=True):
-        numeric = all(_is_number(cell) for cell in cells if cell is not None)
-        table.add_column(column[0], justify="right" if numeric else "left", width=column_width)
+        table.add_column(
+            column[0], justify="right" if is_numeric(cells) else "left", width=column_width
+        )
     for row in list(zip(*columns, strict=True))[1:]:
         table.add_row(*row)
     return table
@@ -58,28 +56,5 @@ def _stacked(columns: list[list[Text]]) -> Table:
     return table
 
 
-def _is_number(value: Cell) -> bool:
-    if isinstance(value, str):
-        return bool(_DECIMAL_TEXT.fullmatch(value))
-    return not isinstance(value, bool)
-
-
 def _cells(name: str, values: list[Cell]) -> list[Text]:
-    fractions = (f"{v:.{MOST_DECIMALS}f}".partition(".")[2] for v in values if isinstance(v, float))
-    decimals = max((len(fraction.rstrip("0")) for fraction in fractions), default=0)
-    if any(isinstance(value, float) and abs(value) >= 1000 for value in values):
-        decimals = min(decimals, 2)
-    # Nobody writes a year or a key with separators.
-    is_label = name.lower().rpartition("_")[2] in {"id", "key", "code", "year"}
-    return [_cell(value, decimals, is_label) for value in values]
-
-
-def _cell(value: Cell, decimals: int, is_label: bool) -> Text:
-    if value is None:
-        return Text("null", "dim")
-    if isinstance(value, bool | str) or is_label:
-        return plain(value)
-    if isinstance(value, int):
-        return Text(f"{value:,}" if abs(value) >= 10_000 else str(value))
-    # Rounding must not turn a small figure into zero.
-    return Text(f"{value:.4g}" if 0 < abs(value) < 0.01 else f"{value:,.{decimals}f}")
+    return [Text("null", "dim") if text is None else plain(text) for text in written(name, values)]

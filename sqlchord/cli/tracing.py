@@ -1,16 +1,12 @@
 """A trace as a person reads it: what each step found, then every prompt and reply."""
 
-from collections.abc import Iterator
-from typing import Any
-
 from rich import box
 from rich.panel import Panel
 from rich.table import Table
 
 from sqlchord.cli.printing import console, plain, print_answer, print_json
 from sqlchord.core.answers import Answer
-
-Fields = dict[str, Any]
+from sqlchord.pages.timeline import Fields, Moment, circumstances, timeline_of
 
 
 def print_traced(answer: Answer, as_json: bool) -> None:
@@ -24,18 +20,10 @@ def print_traced(answer: Answer, as_json: bool) -> None:
 
 def _print_trace(trace: Fields) -> None:
     out = console()
-    facts = [
-        f"{trace['dataset']}, pack {trace['pack_version']}",
-        trace["role"] and f"role {trace['role']}",
-        f"as of {trace['as_of']}",
-        f"asked {trace['accepted_at'][:19].replace('T', ' ')} UTC",
-        trace["submissions"] > 1 and f"submitted {trace['submissions']} times",
-    ]
-    out.print(plain(" · ".join(filter(None, facts)), "dim"), soft_wrap=True)
-    steps = [(step, step.get("artifact") or trace[step["stage"]]) for step in trace["steps"]]
-    if steps:
-        out.print(_steps(steps))
-    for step, artifact in steps:
+    out.print(plain(" · ".join(circumstances(trace)), "dim"), soft_wrap=True)
+    if moments := timeline_of(trace):
+        out.print(_steps(moments))
+    for step, artifact, _ in moments:
         for call in artifact.get("calls", []):
             title = f"{step['stage']}: {call['purpose']} by {call['model']}, {call['seconds']} s"
             if earlier := call.get("reused_from"):
@@ -49,46 +37,18 @@ def _print_trace(trace: Fields) -> None:
         out.print(Panel(plain(trace["last_error"]), title="last error", title_align="left"))
 
 
-def _steps(steps: list[tuple[Fields, Fields]]) -> Table:
+def _steps(moments: list[Moment]) -> Table:
     table = Table(box=box.SIMPLE_HEAD, pad_edge=False)
     table.add_column("step", style="cyan")
     for name in ("pass", "ms", "tokens"):
         table.add_column(name, justify="right", style="dim")
     table.add_column("found", overflow="fold")
-    for step, artifact in steps:
+    for moment in moments:
         table.add_row(
-            step["stage"] + (f" #{step['attempt']}" if step["attempt"] > 1 else ""),
-            str(step["pass_number"]),
-            f"{step['seconds'] * 1000:,.0f}",
-            f"{step['input_tokens'] + step['output_tokens'] or ''}",
-            plain("\n".join(_findings(step["stage"], artifact))),
+            moment.name,
+            str(moment.step["pass_number"]),
+            f"{moment.step['seconds'] * 1000:,.0f}",
+            f"{moment.tokens or ''}",
+            plain("\n".join(moment.findings)),
         )
     return table
-
-
-def _findings(stage: str, artifact: Fields) -> Iterator[str]:
-    match stage:
-        case "spans":
-            yield from (f"{name['text']} → a {name['table']}" for name in artifact["mentions"])
-            yield from (f"{time['words']} → {time['meaning']}" for time in artifact["dates"])
-        case "lookup":
-            yield from (f"{row['table']} {row['id']}: {row['label']}" for row in artifact["picked"])
-            yield f"{len(artifact['candidates'])} candidates"
-        case "retrieval":
-            for example in artifact["examples"]:
-                yield f"{example['similarity']:.2f} {example['question']}"
-        case "entities":
-            for link in artifact["links"]:
-                yield f"{link['mention']} → {link['table']} {link['id']}: {link['label']}"
-            yield from (f"{mention['text']} → not found" for mention in artifact["absent"])
-        case "schema":
-            yield ", ".join(artifact["tables"])
-        case "generation":
-            verdict = artifact["verdict"]
-            yield f"{artifact['route']}: {verdict['message'] if verdict else 'wrote a query'}"
-        case "execution":
-            yield from (f"{claim['name']}: {claim['result']}" for claim in artifact["claims"])
-            verdict = artifact["verdict"]
-            yield artifact["fault"] or (
-                verdict["status"] if verdict else f"rows: {len(artifact['rows']):,}"
-            )

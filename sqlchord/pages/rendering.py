@@ -33,6 +33,7 @@ def _environment() -> Environment:
         auto_reload=False,
     )
     environment.filters |= {"svg": chart_svg, "sha256": _sha256}
+    environment.filters |= {"thousands": "{:,}".format, "milliseconds": _milliseconds}
     return environment
 
 
@@ -40,6 +41,10 @@ def _shown(value: object) -> object:
     if isinstance(value, Markup):
         return Markup(visible(value))
     return "" if value is None else visible(str(value))
+
+
+def _milliseconds(seconds: float) -> str:
+    return f"{seconds * 1000:,.0f} ms" if seconds >= 0.001 else "<1 ms"
 
 
 def _sha256(text: str) -> str:

@@ -1,5 +1,6 @@
 """A Vega-Lite specification as inline SVG, drawn in this process with no network."""
 
+from copy import deepcopy
 from typing import Any
 
 import vl_convert
@@ -20,6 +21,7 @@ _THEME = {
     "legend": {"labelFontSize": 12, "titleFontSize": 12},
     "header": {"labelFontSize": 12, "titleFontSize": 12},
 }
+_LABELS_ABOVE = {"labelAlign": "left", "labelPadding": -2, "labelOffset": -17, "domain": False}
 
 
 def chart_svg(spec: dict[str, Any]) -> Markup:
@@ -28,6 +30,25 @@ def chart_svg(spec: dict[str, Any]) -> Markup:
         _cleaned(spec), vl_version=_VEGA_LITE, config=_THEME, allowed_base_urls=[]
     )
     return Markup(drawn)
+
+
+def narrowed(spec: dict[str, Any]) -> dict[str, Any]:
+    """One of our charts, to fit a phone."""
+    spec = deepcopy(spec)
+    encoding = spec.get("encoding", {})
+    x, y, colour = (encoding.get(channel, {}) for channel in ("x", "y", "color"))
+    if y.get("type") == "nominal":
+        # Each name goes above its bar, where it has the whole width.
+        spec |= {"width": 210, "height": {"step": 40}}
+        y["axis"] = y.get("axis", {}) | _LABELS_ABOVE
+        y["scale"] = {"paddingInner": 0.5, "paddingOuter": 0.45}
+        x["axis"] = x.get("axis", {}) | {"tickCount": 3, "grid": False}
+    else:
+        spec |= {"width": 270, "height": 200}
+    if x.get("type") == "temporal":
+        x["axis"] = x.get("axis", {}) | {"labelOverlap": True, "labelSeparation": 8}
+    colour["legend"] = colour.get("legend", {}) | {"columns": 1}
+    return spec
 
 
 def _cleaned(part: Any) -> Any:
