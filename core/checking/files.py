@@ -9,7 +9,7 @@ from sqlchord.core.checking.findings import Finding, Place, listed
 from sqlchord.core.checking.places import Places
 from sqlchord.core.entitlements.cascade import Cascade
 from sqlchord.core.packs.files import PACK_DIALECT, parse_sql
-from sqlchord.core.packs.pack import FILES, Pack, SalvagedPack
+from sqlchord.core.packs.pack import Pack, SalvagedPack
 from sqlchord.core.packs.policy import Role
 from sqlchord.core.packs.schema import Schema
 from sqlchord.core.tabular import SPREADSHEET_ERROR
@@ -19,20 +19,11 @@ def check_files(read: SalvagedPack, places: Places) -> Iterator[Finding]:
     pack = read.pack
     for fault in read.faults:
         yield places.of_fault(fault).told("file", fault.problem)
-    yield from _misnamed_files(pack)
     yield from _lost_descriptions(pack.schema, places)
     yield from _repeated_examples(pack, places)
     for name, role in pack.policy.roles.items():
         place = places.in_yaml("policy.yaml", f"roles.{name}.row_filters")
         yield from _open_tables(pack.schema, name, role, place)
-
-
-def _misnamed_files(pack: Pack) -> Iterator[Finding]:
-    """A policy.yml would be a policy that silently never holds."""
-    for file in sorted(pack.folder.iterdir()):
-        meant = file.name.lower().removesuffix(".txt").replace(".yml", ".yaml")
-        if meant in FILES and not (pack.folder / meant).exists():
-            yield Place(str(file)).error("file", "This file is not read.", f"Rename it to {meant}.")
 
 
 def _lost_descriptions(schema: Schema, places: Places) -> Iterator[Finding]:

@@ -1,5 +1,6 @@
 """Reading a pack's YAML files, with faults that name the file, the place and the remedy."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
@@ -18,6 +19,21 @@ from sqlchord.core.errors import PackError
 
 # Packs are written in one dialect, and transpiled to the warehouse's.
 PACK_DIALECT = "postgres"
+
+# In a line's indentation, or after its dash or its key.
+_NO_BREAK_SPACE = re.compile(r"^[ -]*([\w.]+:)?[ ]*[\xa0\u202f]", re.MULTILINE)
+# By PyYAML's words for it.
+_SYNTAX_FAULTS = {
+    "character '\\t'": "there is a tab here, which YAML does not allow. Indent with spaces.",
+    "character '`'": "there is a backtick here, as of a code fence. Remove it, or quote it.",
+    "mapping values are not allowed": (
+        "YAML takes a colon here for the end of a key. "
+        "Put text that has a colon in quotes, or mend the indentation."
+    ),
+    "expected <block end>": (
+        "this does not fit the YAML above it. Mend its indentation, or quote the whole value."
+    ),
+}
 
 
 class PackModel(BaseModel):
@@ -77,7 +93,7 @@ def read_text(file: Path) -> str:
 
 def did_you_mean(name: str, known: list[str]) -> str:
     """A remedy for a name that is not among `known`."""
-    near = process.extractOne(name, known, score_cutoff=70)
+    near = process.extractOne(name, known, processor=str.lower, score_cutoff=70)
     return f"Did you mean {near[0]}?" if near else "Declare it, or remove this."
 
 
@@ -144,15 +160,39 @@ class _StrictLoader(yaml.SafeLoader):
 
 def _load(file: Path) -> object:
     try:
-        return (yaml.load(read_text(file), _StrictLoader) if file.exists() else None) or {}
+        text = read_text(file) if file.exists() else ""
+        return _pasted(file, text) or yaml.load(text, _StrictLoader) or {}
     except PackError as error:
         return Fault(file, "", str(error).removeprefix(f"{file}: "))
     except yaml.MarkedYAMLError as error:
-        place = f"line {error.problem_mark.line + 1}" if error.problem_mark else ""
-        return Fault(file, place, f"{error.problem}. Mend the YAML there.")
+        return _syntax_fault(file, error)
+    except yaml.reader.ReaderError as error:
+        line = read_text(file).count("\n", 0, error.position) + 1
+        return Fault(file, f"line {line}", "there is a control character here. Remove it.")
+    except RecursionError:
+        return Fault(file, "", "this YAML nests too deep. Simplify it.")
     # An impossible date, such as 2025-02-30, is a ValueError.
     except (yaml.YAMLError, ValueError) as error:
         return Fault(file, "", f"{error}. Mend the YAML there.")
+
+
+def _pasted(file: Path, text: str) -> Fault | None:
+    """YAML takes these for text, so a nested entry could silently become another key."""
+    if not (found := _NO_BREAK_SPACE.search(text)):
+        return None
+    line = text.count("\n", 0, found.start()) + 1
+    problem = "there is a no-break space here, as in text from a web page. Type a plain space."
+    return Fault(file, f"line {line}", problem)
+
+
+def _syntax_fault(file: Path, error: yaml.MarkedYAMLError) -> Fault:
+    problem, mark = error.problem or "", error.problem_mark
+    said = next((words for sign, words in _SYNTAX_FAULTS.items() if sign in problem), None)
+    start = error.context_mark
+    if start and mark and start.line != mark.line and "block" not in (error.context or ""):
+        problem += f", {error.context} from line {start.line + 1}"
+    place = f"line {mark.line + 1}" if mark else ""
+    return Fault(file, place, said or f"{problem}. Mend the YAML there.")
 
 
 def _without(content: object, left_out: set[Place], at: Place = ()) -> object:
@@ -212,6 +252,12 @@ def _faults(file: Path, found: list[tuple[Place, ErrorDetails]]) -> Iterator[Fau
 def _explain(detail: ErrorDetails) -> str:
     if detail["type"] == "value_error":
         return detail["msg"].removeprefix("Value error, ") + "."
+    if detail["input"] is None:
+        return "this has no value. Give it one, or remove it."
+    if detail["type"] in ("model_type", "dict_type"):
+        return "this must be entries of `name: value`. Check its colons and its indentation."
+    if detail["type"] in ("list_type", "tuple_type"):
+        return "this must be a list. Write it as [one, another]."
     if detail["type"] == "string_type" and isinstance(detail["input"], bool):
         return "YAML reads words such as no, on and true as yes or no. Put this one in quotes."
     return f"{detail['msg']}. Change the value."

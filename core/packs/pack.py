@@ -68,6 +68,11 @@ def salvage_pack(name_or_folder: str | Path) -> SalvagedPack:
         name: salvage_yaml(folder / name, model) for name, model in YAML_MODELS.items()
     }
     faults += [fault for file in files.values() for fault in file.faults]
+    misnamed = dict(_misnamed(folder))
+    faults += [
+        Fault(file, "", f"this file is not read. Rename it to {name}.")
+        for name, file in misnamed.items()
+    ]
     texts = _texts(folder, faults)
     pack = Pack(
         name=folder.name,
@@ -81,14 +86,16 @@ def salvage_pack(name_or_folder: str | Path) -> SalvagedPack:
         policy=files["policy.yaml"].content,
     )
     if schema.tables:
-        faults += _disagreements(pack, files)
+        faults += _disagreements(pack, files, set(misnamed))
     return SalvagedPack(pack, list(dict.fromkeys(faults)), files)
 
 
-def _disagreements(pack: Pack, files: dict[str, Salvaged[Any]]) -> Iterator[Fault]:
+def _disagreements(
+    pack: Pack, files: dict[str, Salvaged[Any]], unread: set[str]
+) -> Iterator[Fault]:
     checks = Checks(pack.schema, pack.references)
     # A file would seem to be at fault for naming what another has lost.
-    lost = {name for name, file in files.items() if file.left_out & _WHOLE_SECTIONS}
+    lost = unread | {name for name, file in files.items() if file.left_out & _WHOLE_SECTIONS}
     lost_names = {at[1] for file in files.values() for at in file.left_out if len(at) == 2}
     for name, needs, faults in (
         ("references.yaml", set(), checks.of_references()),
@@ -118,11 +125,22 @@ def find_pack(name_or_folder: str | Path) -> Path:
         return SHIPPED_PACKS / name_or_folder
     folder = Path(name_or_folder).expanduser()
     if not (folder / "schema.csv").is_file():
+        if other := dict(_misnamed(folder)).get("schema.csv"):
+            raise PackError(other, "", 'this file is not read. Save it as schema.csv, "CSV UTF-8".')
         raise SettingsError(
             f"There is no pack '{name_or_folder}'. Name a shipped one "
             f"({', '.join(shipped_packs())}) or a folder that holds a schema.csv."
         )
     return folder.resolve()
+
+
+def _misnamed(folder: Path) -> Iterator[tuple[str, Path]]:
+    """Each absent file that is there under another name. A policy.yml would silently never hold."""
+    for file in sorted(folder.glob("*")):
+        name = file.name.lower().removesuffix(".txt").replace(".yml", ".yaml")
+        name = re.sub(r"\.(tsv|xlsx?)$", ".csv", re.sub(r"(\.\w+)\1$", r"\1", name))
+        if name in FILES and not (folder / name).exists():
+            yield name, file
 
 
 def _texts(folder: Path, faults: list[Fault]) -> dict[str, str]:

@@ -11,6 +11,8 @@
 
 import csv
 import io
+import unicodedata
+from collections import Counter
 from collections.abc import Collection, Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -88,7 +90,7 @@ def salvage_schema(file: Path) -> tuple[Schema, list[Fault]]:
     """What the sound rows declare, and the faults of the others."""
     faults: list[Fault] = []
     rows = list(_read_rows(file, faults))
-    draft = _Draft()
+    draft = _Draft(Counter(row.table for _, row in rows))
     # Twice through, because a row may refer to a column that is declared below it.
     for step in (draft.declare, draft.relate):
         for line, row in rows:
@@ -138,14 +140,19 @@ def _misspelt(names: Collection[str]) -> Iterator[str]:
 
 
 class _Draft:
-    def __init__(self) -> None:
-        # By lower-case name: a spreadsheet may change the case of one cell.
+    def __init__(self, spellings: Counter[str]) -> None:
+        # Of the spellings of one name, that of most rows is meant.
+        self._usual: dict[str, str] = {}
+        for name, _ in spellings.most_common():
+            self._usual.setdefault(_folded(name), name)
+        # By lower-case name.
         self._tables: dict[str, Table] = {}
         self._foreign_keys: list[ForeignKey] = []
         self._joins: list[ComputedJoin] = []
 
     def declare(self, row: _Row) -> None:
-        table = self._tables.setdefault(row.table.lower(), Table(row.table))
+        usual = self._usual[_folded(row.table)]
+        table = self._tables.setdefault(usual.lower(), Table(usual))
         if row.type:
             if row.column.lower() in map(str.lower, table.columns):
                 raise _RowError(f"{table.name}.{row.column} is declared twice. Remove one row.")
@@ -154,7 +161,7 @@ class _Draft:
             self._update(table, description=f"{table.description} {row.description}".strip())
 
     def relate(self, row: _Row) -> None:
-        table = self._table(row.table)
+        table = self._table(self._usual[_folded(row.table)])
         if not table.columns:
             raise _RowError(f"the table {table.name} has no columns. Add them, or mend its name.")
         if row.key:
@@ -203,6 +210,11 @@ class _Draft:
         table_name, _, column = reference.rpartition(".")
         table = self._table(table_name)
         return table.name, _column(table, column)
+
+
+def _folded(name: str) -> str:
+    """Without what typing aids add: capitals, a full stop, full-width letters."""
+    return unicodedata.normalize("NFKC", name).lower().removesuffix(".")
 
 
 def _column(table: Table, name: str) -> str:

@@ -32,7 +32,13 @@ FAULTS = [
     (REFERENCES, "Southland:", "NO:", "error file references.yaml:7", "in quotes"),
     (REFERENCES, "size FROM", "colour FROM", "error sql references.yaml:20", "colour"),
     (REFERENCES, "label: title", "lable: title", "error file references.yaml:19", "mean label?"),
-    (REFERENCES, "    key: shop_id", "\tkey: shop_id", "error file references.yaml:18", "YAML"),
+    (REFERENCES, "    key: shop_id", "\tkey: shop_id", "error file references.yaml:18", "a tab"),
+    (REFERENCES, "    synonyms", "  \xa0 synonyms", "error file references.yaml:7", "no-break"),
+    (REFERENCES, "label: name", "label:", "error file references.yaml:4", "has no value"),
+    (REFERENCES, "[big]", "big", "error file references.yaml:15", "must be a list"),
+    (REFERENCES, "[big]", "[b\x1big]", "error file references.yaml:15", "control character"),
+    (REFERENCES, "[the south]", "[the south", "error file references.yaml:9", "from line 8"),
+    (BANK, "Which regions", "Regions: which", "error file bank.yaml:7", "has a colon in quotes"),
     (SEMANTICS, "'small'", "'smal'", "warning no-rows semantics.yaml:5", "no row of shop"),
     (SEMANTICS, "'small'", "NOPE(1)", "error sql semantics.yaml:5", "NOPE"),
     (SEMANTICS, "[sale.shop_id]", "[sale.day]", "error file semantics.yaml:11", "foreign key"),
@@ -96,6 +102,22 @@ def test_a_pack_that_does_not_load_has_all_its_faults_listed(findings, pack):
     ]
     with pytest.raises(PackError, match="sqlchord check` lists this fault and 7 more"):
         load_pack(pack(*edits))
+
+
+@pytest.mark.parametrize(
+    ("name", "saved"),
+    [(POLICY, "policy.yml"), (POLICY, "Policy.yaml.txt"), (SCHEMA, "schema.xlsx")],
+)
+def test_a_pack_with_a_misnamed_file_does_not_load_without_it(pack, name, saved):
+    folder = pack()
+    (folder / name).rename(folder / saved)
+    with pytest.raises(PackError, match=f"{saved}: this file is not read. .* {name}"):
+        load_pack(folder)
+
+
+@pytest.mark.parametrize("typed", ["Sale", "sale.", "\uff53ale"])
+def test_a_table_is_named_as_most_of_its_rows_spell_it(findings, typed):
+    assert findings((SCHEMA, "sale,sale_id", f"{typed},sale_id")) == []
 
 
 def test_a_table_can_be_left_open_on_purpose(findings):
