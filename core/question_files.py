@@ -12,7 +12,7 @@ from dateutil import parser as dates
 from sqlchord.core.answers import MAX_QUESTION_CHARACTERS, Key, Record, Request
 from sqlchord.core.errors import InputError
 from sqlchord.core.records.files import read_records
-from sqlchord.core.records.record import RawRecord
+from sqlchord.core.records.record import EXACT_BELOW, RawRecord
 
 YEARS = range(1900, 3000)
 
@@ -38,7 +38,7 @@ def check_question(text: str) -> None:
             f"{MAX_QUESTION_CHARACTERS:,}. Shorten it."
         )
     if _NOT_TEXT.search(text):
-        raise InputError("The question is not UTF-8 text. Save or type it as UTF-8.")
+        raise InputError("The question is not UTF-8 text, or has a NUL. Save or type it as UTF-8.")
 
 
 def check_day(as_of: date | None) -> None:
@@ -80,12 +80,23 @@ def request_of(record: RawRecord) -> Request | BadRecord:
 def read_id(value: object) -> Key | None:
     if _is_empty(value):
         return None
+    if _is_rounded(value):
+        raise InputError(
+            f"The id {value} is a long number that a spreadsheet has rounded. "
+            "Format the column as text, and enter the ids again."
+        )
     if type(value) is int or (isinstance(value, str) and not _NOT_TEXT.search(value)):
         return value
     if isinstance(value, float):
         # A data frame turns 7 into 7.0, and a spreadsheet takes the id 1.2 for a number.
         return int(value) if value.is_integer() else str(value)
     raise InputError("The id is neither UTF-8 text nor a number. Make it one.")
+
+
+def _is_rounded(value: object) -> bool:
+    if isinstance(value, str):
+        return bool(re.fullmatch(r"\d[.,]\d+E\+\d\d", value))
+    return isinstance(value, float) and abs(value) >= EXACT_BELOW
 
 
 def _is_empty(value: object) -> bool:

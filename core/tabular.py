@@ -16,6 +16,10 @@ HEADER_WITHIN_LINES = 20
 MAX_LINE_CHARACTERS = 1_000_000
 # What a spreadsheet shows, and saves, in place of a formula that fails.
 SPREADSHEET_ERROR = re.compile(r"#(NAME\?|N/A|(REF|VALUE|DIV/0|NUM|NULL|SPILL|CALC)!)|#{4,}")
+# What stands above and below text that was copied from a chat or a page.
+FENCE = re.compile(r"```\w*\s*")
+
+_AS_OF = re.compile(r"as_?(of|at)(_?(date|day))?(_?\(.*\))?")
 
 Line = tuple[int, str]
 
@@ -102,9 +106,9 @@ def find_header(lines: Iterable[Line], required: Collection[str]) -> Header | No
 
 
 def field_name(title: str) -> str:
-    name = re.sub(r"[\s-]+", "_", title.strip().lower())
+    name = re.sub(r"[\s-]+", "_", title.strip().rstrip(":* ").lower())
     # Left unread, these would give the answer for another day.
-    return "as_of" if name in ("asof", "asofdate", "as_of_date") else name
+    return "as_of" if _AS_OF.fullmatch(name) else name
 
 
 def is_header(cells: Iterable[object], names: list[str]) -> bool:
@@ -152,4 +156,5 @@ def _rows(lines: Iterator[Line], header: Header) -> Iterator[tuple[int, list[str
         elif isinstance(cells, csv.Error):
             # An open quote takes in the lines after it, which may be sound rows.
             put_back.extendleft(reversed(taken[1:]))
-        yield number, cells
+        if not FENCE.fullmatch(text):
+            yield number, cells

@@ -1,13 +1,10 @@
 """A person's own SQL, from a file's line to an answer."""
 
-import json
 import secrets
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date, timedelta
 from pathlib import Path
-from typing import Any
 
 from sqlglot import Dialects
 
@@ -21,6 +18,9 @@ from sqlchord.core.guard.check import check_query
 from sqlchord.core.guard.parse import MAX_SQL_CHARACTERS, too_deep
 from sqlchord.core.guard.run import run_guarded
 from sqlchord.core.guard.text import check_text
+from sqlchord.core.question_files import read_id
+from sqlchord.core.records.files import read_records, rereadable
+from sqlchord.core.records.record import RawRecord
 
 _DIALECTS = {dialect.value: dialect.value for dialect in Dialects if dialect.value} | {
     "postgresql": "postgres"
@@ -47,16 +47,10 @@ def find_dialect(name: str) -> str:
 
 
 def read_statements(file: Path, dialect: str | None) -> Iterator[Statement]:
-    """Each `{id, sql, dialect}` line of `file`. `dialect` is for the lines that name none."""
-    try:
-        with file.open(encoding="utf-8-sig", errors="surrogateescape") as lines:
-            for number, line in enumerate(lines, 1):
-                if number == 1 and "\0" in line:
-                    raise InputError(f"{file} is not UTF-8 text. Save it as UTF-8.")
-                if line.strip():
-                    yield _read_line(line, number, dialect)
-    except OSError as error:
-        raise InputError(f"{file}: {error.strerror}. Check the path.") from None
+    """Each `{id, sql, dialect}` record of `file`. `dialect` is for those that name none."""
+    with rereadable(file) as source:
+        for record in read_records(source, ("sql",), ("id", "dialect")):
+            yield _statement_of(record, dialect)
 
 
 def check_statement(statement: Statement, entitlement: Entitlement, dialect: str) -> Answer | None:
@@ -123,19 +117,13 @@ def _job(answer: Answer, dataset: Dataset, name: str) -> Job:
     )
 
 
-def _read_line(line: str, number: int, dialect: str | None) -> Statement:
-    record: Any = None
-    with suppress(ValueError, RecursionError):
-        record = json.loads(line)
-    if not isinstance(record, dict):
-        problem = f'Line {number} is not a JSON object. Write it as {{"sql": "..."}} on one line.'
-        return Statement("", problem=problem)
-    fields = {name.strip().lower(): value for name, value in record.items()}
-    ref, sql, named = fields.get("id"), fields.get("sql"), fields.get("dialect")
-    ref = ref if ref is None or type(ref) is int else _printable(str(ref))
-    if not isinstance(sql, str):
-        return Statement("", ref=ref, problem=f'Line {number} has no text under "sql". Add it.')
+def _statement_of(record: RawRecord, dialect: str | None) -> Statement:
+    ref, sql, named = None, record.fields.get("sql"), record.fields.get("dialect")
     try:
+        ref = read_id(record.fields.get("id"))
+        if record.problem or not isinstance(sql, str):
+            raise InputError(record.problem or 'There is no text under "sql". Add it.')
         return Statement(sql, find_dialect(str(named)) if named else dialect, ref)
     except InputError as error:
-        return Statement(sql, ref=ref, problem=f"Line {number}: {error}")
+        text = sql if isinstance(sql, str) else ""
+        return Statement(text, ref=ref, problem=f"{record.place}: {error}")

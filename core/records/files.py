@@ -6,16 +6,19 @@ import sys
 import tempfile
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
+from itertools import islice
 from pathlib import Path
 
 from sqlchord.core.errors import InputError
-from sqlchord.core.records.json_files import read_json
+from sqlchord.core.records.json_files import read_json, without_comments
+from sqlchord.core.records.plain_lines import read_lines
 from sqlchord.core.records.record import RawRecord, Wanted
 from sqlchord.core.tabular import (
     MAX_LINE_CHARACTERS,
     SPREADSHEET_ERROR,
     TableError,
     find_header,
+    no_header,
     numbered_lines,
     read_table,
 )
@@ -23,14 +26,16 @@ from sqlchord.core.tabular import (
 _ZIP = b"PK\x03\x04"
 _OLD_OFFICE = b"\xd0\xcf\x11\xe0"
 _JSON = re.compile(r'\{|\[\s*([{"\]]|$)')
+_QUESTION = ("question",)
 
 
 def read_records(
-    file: Path, required: tuple[str, ...] = ("question",), optional: Collection[str] | None = None
+    file: Path, required: tuple[str, ...] = _QUESTION, optional: Collection[str] | None = None
 ) -> Iterator[RawRecord]:
     """Each record of JSON lines, JSON, CSV, TSV, XLSX or plain lines, in turn.
 
-    A table's header must have the `required` columns, and a plain line is the first of them.
+    A table's header must have the `required` columns. Only questions may be plain lines: a line
+    of a longer SQL statement would run without its WHERE.
     Given `optional`, other fields are dropped. A fault of the whole file raises `InputError`.
     """
     wanted, suffix = Wanted(required, optional), file.suffix.lower()
@@ -45,15 +50,14 @@ def read_records(
     if b"\0" in start[:8]:
         raise TableError(file, None, "this is not UTF-8 text. Save it as UTF-8, or as XLSX.")
     text = start.decode("utf-8-sig", "surrogateescape").lstrip()
-    if _JSON.match(text) or suffix in (".json", ".jsonl", ".ndjson"):
-        return read_json(file, text, wanted)
+    code = without_comments(text).lstrip()
+    if _JSON.match(code) or suffix in (".json", ".jsonl", ".ndjson"):
+        return read_json(file, code, wanted)
     if text and (suffix in (".csv", ".tsv") or _has_header(file, wanted)):
         return _from_table(file, wanted)
-    return (
-        RawRecord(f"Line {number}", {required[0]: line.strip()})
-        for number, line in numbered_lines(file, "surrogateescape")
-        if line.strip()
-    )
+    if text and (required != _QUESTION or _is_table(file, wanted)):
+        raise TableError(file, None, f"this is not JSON, and {no_header(required)}")
+    return read_lines(file)
 
 
 @contextmanager
@@ -91,6 +95,12 @@ def _has_header(file: Path, wanted: Wanted) -> bool:
     others = [name for name in header.names if name and name not in wanted.required]
     are_titles = all(re.fullmatch(r"[^\W_]*(_[^\W_]+)?", name) for name in others)
     return are_titles or bool({"id", "as_of"} & set(others))
+
+
+def _is_table(file: Path, wanted: Wanted) -> bool:
+    """Read as plain lines, a table with a misnamed column would have its ids and days asked."""
+    first = list(islice(numbered_lines(file, "surrogateescape"), 1))
+    return any(find_header(first, [name]) for name in wanted.optional or ())
 
 
 def _from_table(file: Path, wanted: Wanted) -> Iterator[RawRecord]:

@@ -13,7 +13,7 @@ from sqlchord.core.tabular import TableError, field_name, numbered_lines
 MAX_DOCUMENT_BYTES = 32_000_000
 
 # Comments, and the fence around text that was copied from a chat or a page.
-_NO_RECORD = ("#", "//", "```")
+_COMMENT = re.compile(r"^[ \t]*(#|//|```).*", re.MULTILINE)
 _BETWEEN_VALUES = re.compile(r"[\s,]*")
 
 
@@ -25,8 +25,13 @@ def read_json(file: Path, start: str, wanted: Wanted) -> Iterator[RawRecord]:
     return (
         _record(f"Line {number}", _parsed(line), wanted)
         for number, line in numbered_lines(file, "surrogateescape")
-        if line.strip() and not line.startswith(_NO_RECORD)
+        if without_comments(line).strip()
     )
+
+
+def without_comments(text: str) -> str:
+    """The same lines. No string of JSON holds a line's start, so none is touched."""
+    return _COMMENT.sub("", text)
 
 
 def _is_document(file: Path, start: str, wanted: Wanted) -> bool:
@@ -41,11 +46,12 @@ def _is_document(file: Path, start: str, wanted: Wanted) -> bool:
 
 
 def _parsed(line: str) -> object:
+    """The line's value, or why it has none."""
     try:
         # Where files were joined, each one's byte-order mark begins a line.
         return json.loads(line.lstrip("\ufeff").rstrip().removesuffix(","))
-    except (ValueError, RecursionError):
-        return None
+    except (ValueError, RecursionError) as error:
+        return error
 
 
 def _values(file: Path) -> Iterator[object]:
@@ -56,18 +62,27 @@ def _values(file: Path) -> Iterator[object]:
             "Write one object a line, as jq -c '.[]' does: such a file may have any size."
         )
         raise TableError(file, None, problem)
-    text, at = file.read_text(encoding="utf-8-sig", errors="surrogateescape"), 0
-    decoder = json.JSONDecoder()
+    text = without_comments(file.read_text(encoding="utf-8-sig", errors="surrogateescape"))
+    decoder, at = json.JSONDecoder(), 0
     while (gap := _BETWEEN_VALUES.match(text, at)) and gap.end() < len(text):
         try:
             value, at = decoder.raw_decode(text, gap.end())
         except json.JSONDecodeError as error:
-            problem = f"this is not JSON: {error.msg}, column {error.colno}. Mend it there."
+            problem = f"this is not JSON: {_cause(error)}. Mend it there."
             raise TableError(file, error.lineno, problem) from None
         except (ValueError, RecursionError):
             problem = "this JSON nests too deep, or has a number too long. Simplify it."
             raise TableError(file, None, problem) from None
         yield value
+
+
+def _cause(error: json.JSONDecodeError) -> str:
+    found, before = error.doc[error.pos : error.pos + 1], error.doc[: error.pos].rstrip()
+    if found in ("]", "}") and before.endswith(","):
+        return f"there is a comma before the {found} in column {error.colno}"
+    if found and found in "'\u2018\u2019\u201c\u201d":
+        return f"column {error.colno} has {found} in place of a straight double quote"
+    return f"{error.msg.removesuffix(' at')}, column {error.colno}"
 
 
 def _entries(file: Path, value: object, wanted: Wanted) -> Iterator[object]:
@@ -119,6 +134,6 @@ def _record(place: str, value: object, wanted: Wanted) -> RawRecord:
         return RawRecord(place, wanted.among(_named(value)))
     # The text is not echoed: it may hold fields that must not reach an answer.
     example = f'{{"{wanted.required[0]}": "..."}}'
-    return RawRecord(
-        place, problem=f"This is not a JSON object. Write it as {example} on one line."
-    )
+    cause = f": {_cause(value)}" if isinstance(value, json.JSONDecodeError) else ""
+    problem = f"This is not a JSON object{cause}. Write it as {example} on one line."
+    return RawRecord(place, problem=problem)

@@ -4,6 +4,9 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+# A spreadsheet keeps fifteen digits of a number, and a data frame hardly more.
+EXACT_BELOW = 1e15
+
 
 @dataclass(frozen=True)
 class RawRecord:

@@ -16,7 +16,7 @@ import openpyxl
 from openpyxl.utils.cell import range_boundaries
 from openpyxl.utils.escape import unescape
 
-from sqlchord.core.records.record import RawRecord, Wanted
+from sqlchord.core.records.record import EXACT_BELOW, RawRecord, Wanted
 from sqlchord.core.tabular import (
     HEADER_WITHIN_LINES,
     TableError,
@@ -72,23 +72,38 @@ def _open(file: Path, stack: ExitStack, saved_values: bool) -> Any:
 
 def _records(file: Path, wanted: Wanted, book: Callable[[bool], Any]) -> Iterator[RawRecord]:
     has_header = False
+    misnamed: list[RawRecord] = []
     for sheet in book(False).worksheets:
-        if sheet.sheet_state == "visible" and (header := _find_header(sheet, wanted)):
+        top = _top_rows(sheet) if sheet.sheet_state == "visible" else []
+        if header := _find_header(top, wanted):
             if problem := repeated_column(header[1]):
                 raise TableError(file, None, f"in the sheet {sheet.title}, {problem}")
             has_header = True
             yield from _Sheet(book, sheet.title, *header).records(wanted)
+        elif any(_is_nearly_header(names, wanted) for names in top):
+            problem = f"This sheet was not read, as {no_header(wanted.required)}"
+            misnamed.append(RawRecord(f"Sheet {sheet.title}", problem=problem))
     if not has_header:
         raise TableError(file, None, f"in each visible sheet, {no_header(wanted.required)}")
+    yield from misnamed
 
 
-def _find_header(sheet: Any, wanted: Wanted) -> tuple[int, list[str]] | None:
-    rows = _rows(sheet, HEADER_WITHIN_COLUMNS)
-    for number, cells in islice(rows, HEADER_WITHIN_LINES):
-        names = [field_name(str(_plain(cell.value))) for cell in cells]
+def _top_rows(sheet: Any) -> list[list[str]]:
+    rows = islice(_rows(sheet, HEADER_WITHIN_COLUMNS), HEADER_WITHIN_LINES)
+    return [[field_name(str(_plain(cell.value))) for cell in cells] for _, cells in rows]
+
+
+def _find_header(top: list[list[str]], wanted: Wanted) -> tuple[int, list[str]] | None:
+    for number, names in enumerate(top, 1):
         if set(wanted.required) <= set(names):
             return number, names[: max(at for at, name in enumerate(names, 1) if name)]
     return None
+
+
+def _is_nearly_header(names: list[str], wanted: Wanted) -> bool:
+    """One known name is no sign: a sheet of notes may have ids, or the title "Questions"."""
+    known = {*wanted.required, *(wanted.optional or ())}
+    return len(known & {name.removesuffix("s") for name in names}) > 1
 
 
 def _rows(sheet: Any, width: int) -> Iterator[tuple[int, tuple[Any, ...]]]:
@@ -122,7 +137,7 @@ class _Sheet:
                     above[at] = merged[number, at], cells[name]
                 elif at in above and number <= above[at][0]:
                     cells[name] = above[at][1]
-            fields = {name: _plain(cell.value) for name, cell in cells.items()}
+            fields = {name: _shown(cell) for name, cell in cells.items()}
             if not is_empty and not is_header(fields.values(), list(fields)):
                 place = f"Sheet {self._title}, row {number}"
                 yield RawRecord(place, fields, _problem(cells, unsaved))
@@ -163,13 +178,21 @@ def _problem(cells: dict[str, Any], unsaved: list[str]) -> str | None:
     return None
 
 
+def _shown(cell: Any) -> str | int | float:
+    """The id 007 is often the number 7, in a cell whose format adds the zeros."""
+    value = _plain(cell.value)
+    if type(value) is int and re.fullmatch("00+", cell.number_format):
+        return str(value).zfill(len(cell.number_format))
+    return value
+
+
 def _plain(value: object) -> str | int | float:
     match value:
         case None:
             return ""
         case str():
             return unescape(value).strip()
-        case float() if value.is_integer():
+        case float() if value.is_integer() and abs(value) < EXACT_BELOW:
             return int(value)
         case int() | float():
             return value

@@ -38,7 +38,7 @@ def sql(
         typer.Option(
             "--file",
             metavar="F.jsonl",
-            help="Lines of {id, sql, dialect}; prints an answer a line.",
+            help="{id, sql, dialect} as JSON lines, JSON, CSV or XLSX; prints an answer a line.",
         ),
     ] = None,
     check: Annotated[

@@ -13,6 +13,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from sqlchord import Request, SqlchordError
+from sqlchord.core.guard.statements import Statement, read_statements
 from sqlchord.core.question_files import read_date, read_questions
 from sqlchord.core.records import json_files, workbooks
 from sqlchord.core.records.files import read_records
@@ -68,6 +69,9 @@ SAVED = {
     "objects in a row": "\n".join(json.dumps(record, indent=2) for record in RECORDS),
     "lines with commas": ",\n".join(map(json.dumps, RECORDS)),
     "comment and fence": "{}\n// 2\n{},\n```".format(*map(json.dumps, RECORDS)),
+    "comment on top": "# March\n" + "\n".join(map(json.dumps, RECORDS)),
+    "fenced array": f"```json\n// March\n{json.dumps(RECORDS, indent=1)}\n```",
+    "fenced table": "```\nsep=;\nid;Question:;As of (date)\nx1;a, or b?;31.3.2025\n;多少\n```",
     "joined files": "".join(f"\ufeff{json.dumps(record)}\n" for record in RECORDS),
     "camel case": json.dumps(RECORDS).replace("as_of", "asOf"),
     "titled table": "March\n\nID;Question;As of date;;\nx1;a, or b?;2025年3月31日;;\n;多少;;;\n",
@@ -95,6 +99,61 @@ def test_a_day_beside_the_array_holds_for_records_that_have_none(read):
 def test_a_plain_line_is_not_taken_for_a_header(read):
     lines = ["revenue", "question, what was the revenue?", '"Acme" revenue']
     assert [record.question for record in read("\n".join(lines))] == lines
+
+
+def test_a_pasted_list_loses_its_markers_and_nothing_else(read):
+    lines = ["5. Top banks", "(6)\tx", "• x", "Q7: x", "999) x", "1000. x", "8、x"]
+    whole = ["2023. Revenue", "3.5 billion or more", "3M revenue", "1,000 largest", "Q1 revenue"]
+    questions = [record.question for record in read("\n".join(["```", *lines, *whole, "```"]))]
+    assert questions == ["Top banks", *"xxxxxx", *whole]
+
+
+@pytest.mark.parametrize(
+    ("line", "problem"),
+    [
+        ("5,Top banks", "Add a header"),
+        ("Q2: revenue in 2024", "could be a quarter"),
+        ('{"question": "a", "sql": "gold"}', "JSON among plain lines"),
+    ],
+)
+def test_a_plain_line_that_would_be_misread_is_not_asked(read, line, problem):
+    _, bad = read(f"March\n{line}")
+    assert (bad.question, problem in bad.problem) == ("", True)
+
+
+def test_a_sheet_with_a_misnamed_column_is_not_lost_in_silence(read):
+    *sound, bad = read(workbook([["id", "note"]], [["ID", "Questions"], [1, "a"]], ROWS))
+    assert sound == BOTH
+    assert bad.problem.startswith("Sheet S2: This sheet was not read")
+
+
+def test_an_id_keeps_its_zeros_and_is_never_a_rounded_one(read):
+    def pad(book):
+        book["S1"]["A2"].number_format = "000"
+
+    padded, rounded = read(workbook([HEADER, [7, "a"], [1.23456789012346e17, "b"]], change=pad))
+    [shortened] = read("id,question\n1.23457E+11,a")
+    assert padded.ref == "007"
+    assert all("has rounded" in each.problem for each in (rounded, shortened))
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        '[{"ID": "007", "sql": "SELECT 1,\\n2", "dialect": "DuckDB"}]',
+        'March\nid;SQL;Dialect\n007;"SELECT 1,\n2";duckdb\n;;\n',
+        workbook([["id", "sql", "dialect"], ["007", "SELECT 1,\n2", "duckdb"]]),
+    ],
+    ids=["json", "csv", "xlsx"],
+)
+def test_statements_come_in_the_same_formats(read, content):
+    statements = read(content, lambda file: read_statements(file, None))
+    assert statements == [Statement("SELECT 1,\n2", "duckdb", "007")]
+
+
+def test_the_lines_of_a_script_are_not_run_one_by_one(read):
+    with pytest.raises(SqlchordError, match="header with the columns sql"):
+        read("SELECT * FROM sale\nWHERE final", lambda file: read_statements(file, None))
 
 
 def test_one_column_keeps_stray_quotes(read):
@@ -158,6 +217,9 @@ def test_a_day_number_is_named_as_one():
         (b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1", "old Office file"),
         (json.dumps({"dev": RECORDS, "test": RECORDS}), "both dev and test"),
         ('{"items": [{"text": "a"}]}', "no array of this object"),
+        ("id\ttext\n5\tTop banks", "header with the columns question"),
+        ('[\n"a",\n]', "line 3: .* a comma before the ]"),
+        ("[{“question”: “a”}]", "in place of a straight double quote"),
         ("[" + '{"a":' * 50_000, "nests too deep"),
         ("a\n" + "x" * 1_000_001, "line 2: a line may have"),
     ],
