@@ -2,6 +2,7 @@
 
 from sqlglot import exp
 
+from sqlchord.core.sql.portable.dates import as_timestamp
 from sqlchord.core.sql.portable.kinds import EXACT, NUMBERS, WHOLE, Kind
 
 
@@ -50,7 +51,9 @@ def round_off(node: exp.Func, kinds: list[Kind | None], dialect: str) -> exp.Exp
     return node
 
 
-def cast(node: exp.Cast, _: list[Kind | None], dialect: str) -> exp.Expr:
+def cast(node: exp.Cast, kinds: list[Kind | None], dialect: str) -> exp.Expr:
+    if dialect == "sqlite" and node.to.is_type("timestamp", "timestampntz", "datetime"):
+        return as_timestamp(node.this, kinds[0])
     # A NUMERIC of no stated size keeps three decimals in DuckDB, and none in Snowflake.
     unsized = node.to.this == exp.DType.DECIMAL and not node.to.expressions
     # SQLite's REAL has eight bytes, and the others' has four.

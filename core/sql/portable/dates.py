@@ -55,6 +55,12 @@ def from_parts(node: exp.DateFromParts, kinds: list[Kind | None], dialect: str) 
     return node
 
 
+def as_timestamp(value: exp.Expr, kind: Kind | None) -> exp.Expr:
+    """SQLite's own cast would give the year as a number. A day stays one, to equal other days."""
+    is_a_day = value.is_string and re.fullmatch(r"\d{4}-\d\d-\d\d", value.name)
+    return _call("DATE" if is_a_day or kind == Kind.DATE else "DATETIME", value)
+
+
 def part(node: exp.Func, _: list[Kind | None], dialect: str) -> exp.Expr:
     extracts = isinstance(node, exp.Extract)
     name = node.name.upper() if extracts else node.key.upper()
