@@ -43,6 +43,11 @@ def dataset_name(settings: Settings) -> str:
     return find_pack(settings.dataset).name
 
 
+def recorded_name(name_or_folder: str) -> str:
+    """What the audit store calls a dataset, whose pack may be gone or elsewhere."""
+    return Path(name_or_folder).expanduser().resolve().name
+
+
 def named_datasets(settings: Settings) -> dict[str, DatasetSettings]:
     """Every dataset that these settings can answer for."""
     datasets = dict(settings.datasets)

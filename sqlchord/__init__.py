@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from sqlchord.core.answers import Answer, Budget, Request, Status
     from sqlchord.core.audit.records import Batch, Page
     from sqlchord.core.errors import ConflictError, NotFoundError, PendingError, SqlchordError
+    from sqlchord.core.feedback.ratings import Feedback
 
 __all__ = [
     "Answer",
@@ -17,6 +18,7 @@ __all__ = [
     "Budget",
     "Client",
     "ConflictError",
+    "Feedback",
     "NotFoundError",
     "Page",
     "PendingError",
@@ -33,6 +35,7 @@ _MODULES = {
     "Budget": "sqlchord.core.answers",
     "Client": "sqlchord.client",
     "ConflictError": "sqlchord.core.errors",
+    "Feedback": "sqlchord.core.feedback.ratings",
     "NotFoundError": "sqlchord.core.errors",
     "Page": "sqlchord.core.audit.records",
     "PendingError": "sqlchord.core.errors",

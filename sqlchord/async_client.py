@@ -110,6 +110,7 @@ class AsyncClient:
     retry = _threaded(Client.retry)
     failures = _threaded(Client.failures)
     show = _threaded(Client.show)
+    rate = _threaded(Client.rate)
     close = _threaded(Client.close)
 
 

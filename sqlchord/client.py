@@ -4,6 +4,7 @@ import logging
 from collections.abc import Callable, Container, Iterator, Sequence
 from contextlib import suppress
 from datetime import date
+from functools import partial
 from itertools import takewhile
 from pathlib import Path
 from typing import Self
@@ -16,6 +17,8 @@ from sqlchord.core.audit.records import Batch, Entry, Job, Page
 from sqlchord.core.audit.trace import trace_of
 from sqlchord.core.datasets import dataset_name
 from sqlchord.core.errors import InputError, UnavailableError
+from sqlchord.core.feedback.rating import rate
+from sqlchord.core.feedback.ratings import Feedback, Rating
 from sqlchord.core.question_files import check_question
 from sqlchord.core.settings import load_settings
 from sqlchord.tasks import steering, waiting
@@ -222,6 +225,22 @@ class Client:
         with suppress(UnavailableError):
             fail_overdue(self._runtime)
         return _with_trace(self._entry(question_id, role))
+
+    def rate(
+        self,
+        question_id: str,
+        rating: Rating,
+        *,
+        sql: str | None = None,
+        comment: str | None = None,
+    ) -> Feedback:
+        """Say that an answer is `good` or `bad`. A bad one is not reused.
+
+        `sql` is the query that should have run. It changes no answer until an owner promotes it.
+        """
+        runtime, entry = self._runtime, self._entry(question_id)
+        dataset = partial(runtime.dataset, entry.job.question.dataset, entry.job.question.role)
+        return rate(runtime.store.database, entry, rating, sql, comment, dataset)
 
     def close(self) -> None:
         """A fleet goes on. Embedded, open questions fail, and a stored batch waits for `resume`."""

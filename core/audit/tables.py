@@ -4,7 +4,7 @@ from datetime import UTC, datetime
 
 import sqlalchemy as sa
 
-REVISION = "0003"
+REVISION = "0004"
 
 
 class Moment(sa.TypeDecorator[datetime]):
@@ -98,6 +98,19 @@ steps = sa.Table(
     sa.Column("output_tokens", sa.Integer, nullable=False),
     sa.Column("cost", sa.Float),
     sa.Column("artifact", sa.Text, nullable=False),
+)
+
+feedback = sa.Table(
+    "sqlchord_feedback",
+    metadata,
+    sa.Column(
+        "question_id", sa.Text, sa.ForeignKey(questions.c.id, ondelete="CASCADE"), primary_key=True
+    ),
+    sa.Column("rating", sa.Text, nullable=False),
+    sa.Column("sql", sa.Text),
+    sa.Column("comment", sa.Text),
+    sa.Column("rated_at", Moment, nullable=False),
+    sa.Column("promoted_at", Moment),
 )
 
 # Alembic's own, named so that it can share a database with another application's.

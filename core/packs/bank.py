@@ -1,5 +1,6 @@
 """`bank.yaml`: worked examples around one canonical entity."""
 
+from datetime import date
 from typing import Self
 
 import sqlglot
@@ -17,10 +18,20 @@ class CanonicalEntity(PackModel):
     labels: list[str] = Field(min_length=1)
 
 
+class Days(PackModel):
+    first: date
+    last: date
+
+
 class BankExample(PackModel):
     question: str = Field(min_length=1)
     reasoning: str = ""
     sql: Sql
+    # For SQL with fixed dates: the `as_of` days on which it is the verified answer.
+    valid: Days | None = None
+
+    def holds_on(self, day: date) -> bool:
+        return self.valid is None or self.valid.first <= day <= self.valid.last
 
     @field_validator("sql")
     @classmethod

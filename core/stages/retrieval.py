@@ -1,5 +1,6 @@
 """Retrieval: the bank examples nearest to a question."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import date
 
@@ -26,6 +27,7 @@ class _Worked:
     question: str
     reasoning: str
     query: exp.Expr
+    holds_on: Callable[[date], bool]
 
 
 class _UsableBank:
@@ -46,13 +48,20 @@ class _UsableBank:
             if (query := visible_query(sql, dataset)) is not None:
                 reasoning = redacted(example.reasoning, dataset).replace(ENTITY_SLOT, name)
                 question = example.question.replace(ENTITY_SLOT, name)
-                self._worked.append(_Worked(question, reasoning, query))
+                self._worked.append(_Worked(question, reasoning, query, example.holds_on))
                 table = bank.entity.table if bank.entity else ""
                 masked.append(example.question.replace(ENTITY_SLOT, table))
         self.corpus = Corpus(dataset, masked)
-        self.places = {
+        self._places = {
             normalized_question(each.question): at for at, each in enumerate(self._worked)
         }
+
+    def verified(self, question: Question) -> Example | None:
+        at = self._places.get(normalized_question(question.text))
+        # A pin may choose a namesake of the canonical entity.
+        if at is None or question.pins or not self._worked[at].holds_on(question.as_of):
+            return None
+        return self.example(at, 1, question.as_of)
 
     def example(self, at: int, similarity: float, as_of: date) -> Example:
         worked = self._worked[at]
@@ -70,9 +79,7 @@ class _UsableBank:
 
 def retrieve(question: Question, spans: Spans, dataset: Dataset) -> Retrieval:
     bank = dataset.derived(_UsableBank)
-    # A pin may choose a namesake of the canonical entity.
-    at = None if question.pins else bank.places.get(normalized_question(question.text))
-    verified = None if at is None else bank.example(at, 1, question.as_of)
+    verified = bank.verified(question)
     if "retrieval" in model_settings().left_out:
         return Retrieval(verified=verified)
     try:

@@ -14,7 +14,7 @@ from sqlchord.cli.compare import compare
 from sqlchord.cli.demo import demo
 from sqlchord.cli.evaluate import evaluate
 from sqlchord.cli.export import export
-from sqlchord.cli.feedback import promote, rate
+from sqlchord.cli.feedback import feedback, promote, rate
 from sqlchord.cli.init import init
 from sqlchord.cli.printing import tell
 from sqlchord.cli.prune import prune
@@ -86,5 +86,6 @@ app.command()(export)
 app.command("eval")(evaluate)
 app.command()(compare)
 app.command()(rate)
+app.command()(feedback)
 app.command()(promote)
 app.command()(quality)

@@ -9,10 +9,11 @@ from starlette.exceptions import HTTPException
 from sqlchord.async_client import AsyncClient
 from sqlchord.core.answers import Answer, Question
 from sqlchord.core.errors import PendingError
+from sqlchord.core.feedback.ratings import Feedback
 from sqlchord.core.submissions import Submission
 from sqlchord.server.callers import Caller
 from sqlchord.server.service import Service, TheCaller, TheService
-from sqlchord.server.shapes import IdempotencyKey, Pending, Wait, is_id, problems
+from sqlchord.server.shapes import IdempotencyKey, Pending, SentFeedback, Wait, is_id, problems
 
 router = APIRouter(prefix="/v1/questions", tags=["Questions"], responses=problems(401, 422, 503))
 
@@ -111,6 +112,12 @@ async def cancel(question_id: str, client: OwnersClient) -> Response:
     """End the question as `failed`. One that has its answer keeps it."""
     await client.cancel(question_id)
     return await _outcome(client, question_id, 0)
+
+
+@router.post("/{question_id}/feedback", responses=problems(404, 413))
+async def rate(question_id: str, sent: SentFeedback, client: OwnersClient) -> Feedback:
+    """Rate the answer, in place of any earlier rating. Corrected SQL is checked, and not run."""
+    return await client.rate(question_id, sent.rating, sql=sent.sql, comment=sent.comment)
 
 
 async def _outcome(client: AsyncClient, question_id: str, wait: float) -> Response:

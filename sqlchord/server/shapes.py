@@ -9,6 +9,7 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
 from sqlchord.core.answers import Answer, Budget, Status, Usage
 from sqlchord.core.audit.records import Batch
+from sqlchord.core.feedback.ratings import MAX_COMMENT_CHARACTERS, Rating
 from sqlchord.core.submissions import SentQuestion, Terms
 
 MAX_BODY_BYTES = 5_000_000
@@ -60,6 +61,14 @@ class BatchSubmission(Terms):
         ]
     ] = Field(min_length=1, max_length=MAX_BATCH_QUESTIONS, fail_fast=True)
     budget: BatchBudget | None = None
+
+
+class SentFeedback(BaseModel):
+    model_config = ConfigDict(extra="forbid", json_schema_extra={"examples": [{"rating": "good"}]})
+
+    rating: Rating
+    sql: str | None = Field(None, description="With `bad`: the query that should have run.")
+    comment: str | None = Field(None, max_length=MAX_COMMENT_CHARACTERS)
 
 
 class Pending(BaseModel):

@@ -147,3 +147,13 @@ def test_a_port_in_use_is_named(cli):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         refused = cli("serve", "--port", taken.getsockname()[1])
     assert (refused.exit_code, "already in use" in refused.stderr) == (2, True)
+
+
+def test_a_caller_rates_an_answer_and_corrects_it(serve, cli):
+    api = serve()
+    place = f"{ask(api, CHEAPEST).headers['Location']}/feedback"
+    sent = {"rating": "bad", "sql": "SELECT name FROM fruit", "comment": "no prices"}
+    assert api.post(place, json=sent).json().items() >= sent.items()
+    for wrong in ({"rating": 5}, sent | {"sql": "DROP TABLE fruit"}, {"rating": "bad", "sq": ""}):
+        assert api.post(place, json=wrong).status_code == 422
+    assert "no prices" in cli("feedback").stdout

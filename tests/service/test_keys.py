@@ -70,7 +70,7 @@ def test_every_route_with_an_id_hides_what_is_not_the_callers(serve):
         (serve(), {}),
     ]
     with_id = [(method, path) for method, path in routes(api) if "{" in path]
-    assert len(with_id) == 6
+    assert len(with_id) == 7
     for method, path in with_id:
         for server, other in others:
             hidden, absent = (
@@ -78,7 +78,8 @@ def test_every_route_with_an_id_hides_what_is_not_the_callers(serve):
                 for named in (ids, dict.fromkeys(ids, "0" * 32))
             )
             assert (hidden.status_code, hidden.text) == (404, absent.text)
-        assert api.request(method, path.format(**ids), headers=headers).status_code == 200
+        own = api.request(method, path.format(**ids), headers=headers, json={"rating": "good"})
+        assert own.status_code == 200
 
 
 def test_an_idempotency_key_is_its_callers_own(serve):

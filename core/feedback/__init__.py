@@ -1,0 +1,1 @@
+"""From a caller's rating to a verified example in the bank."""
