@@ -63,7 +63,10 @@ def plan_question(linked: Linked, dataset: Dataset) -> Generation:
         unread = unknown or error.words
         message = _declining(unread, "" if unknown else error.reason)
         suggestions = suggest(question, segments, unread, links, dataset)
-        return _ending(Status.NEEDS_MODEL, message, suggestions)
+        verdict = Verdict(
+            status=Status.NEEDS_MODEL, message=message, suggestions=suggestions, unread=unread
+        )
+        return Generation(route="planner", verdict=verdict)
 
 
 def probes_of(linked: Linked, dataset: Dataset) -> Iterator[Probe]:
@@ -100,9 +103,8 @@ def _refusal(segments: Sequence[Segment], dataset: Dataset) -> str | None:
     return None
 
 
-def _ending(status: Status, message: str, suggestions: Sequence[str] = ()) -> Generation:
-    verdict = Verdict(status=status, message=message, suggestions=list(suggestions))
-    return Generation(route="planner", verdict=verdict)
+def _ending(status: Status, message: str) -> Generation:
+    return Generation(route="planner", verdict=Verdict(status=status, message=message))
 
 
 def _declining(unread: Sequence[str], reason: str) -> str:

@@ -1,0 +1,1 @@
+"""How well questions are being answered, judged without gold SQL from the audit store alone."""
