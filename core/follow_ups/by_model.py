@@ -66,5 +66,7 @@ def _from_reply(
         raise UnclearError(one_line(reply.unclear or ""))
     text = one_line(reply.standalone)
     picked = [each.id for at, each in enumerate(earlier.choices, start=1) if at == reply.choice]
+    if reply.choice is not None and not (picked or 0 < reply.choice <= len(earlier.offered)):
+        raise UnclearError("It was taken for a choice that was not offered.")
     pins = (*pins_for(text, question, earlier, dataset), *picked)
     return Standalone(text=text, pins=pins, how="rewritten by the model")

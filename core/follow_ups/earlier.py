@@ -1,6 +1,6 @@
 """Finding the question that a follow-up names, among those that its caller may see."""
 
-from sqlchord.core.answers import Earlier, Status
+from sqlchord.core.answers import Earlier
 from sqlchord.core.audit.records import Entry
 from sqlchord.core.errors import InputError
 from sqlchord.core.follow_ups.outcome import STAGE, Standalone
@@ -13,11 +13,10 @@ def earlier_of(entry: Entry) -> Earlier:
         raise InputError(f"The question {question.id} has no answer yet. Wait, then follow it up.")
     if not entry.is_a_question:
         raise InputError(f"{question.id} is not a question that was asked. Ask a whole one.")
-    is_asking = answer.status is Status.NEEDS_CLARIFICATION
     offers = {
         "id": question.id,
         "choices": tuple(answer.choices),
-        "offered": tuple(answer.suggestions) if is_asking else (),
+        "offered": tuple(answer.suggestions),
     }
     if question.follows is None:
         return Earlier.model_validate({"text": question.text, "pins": question.pins, **offers})

@@ -4,42 +4,68 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from sqlchord.core.follow_ups.edits import Meaning, Wish
+from sqlchord.core.follow_ups.edits import Edit, Meaning, Wish
 from sqlchord.core.follow_ups.facts import Facet, facts_of
+from sqlchord.core.follow_ups.filters import dimensions_meant
 from sqlchord.core.follow_ups.outcome import UnclearError
 from sqlchord.core.follow_ups.parts import Cut, Kind, Part
 from sqlchord.core.follow_ups.periods import anchored
 from sqlchord.core.follow_ups.phrasing import PRONOUN, Mode, Phrasing
 from sqlchord.core.follow_ups.placing import in_place_of, meanings_of
+from sqlchord.core.follow_ups.reasking import reasked
+from sqlchord.core.follow_ups.widening import widened
 from sqlchord.core.grounding.linking import link_mention
 from sqlchord.core.language.english import Sense
-from sqlchord.core.language.terms import Head, Party, Term
+from sqlchord.core.language.terms import Cue, Head, Names, Party, SizeWord, Term
 from sqlchord.core.planner.unread import says
 
 MAX_PARTS = 6
 _GLUE = (
-    *(Sense.ARTICLE, Sense.FILLER, Sense.WHAT, Sense.BE, Sense.THAT, Sense.POSSESSIVE),
+    *(Sense.ARTICLE, Sense.FILLER, Sense.WHAT, Sense.BE, Sense.THAT, Sense.POSSESSIVE, Sense.HAVE),
     *(Sense.IN, Sense.FOR, Sense.OF, Sense.AND, Sense.COMMA, Sense.BREAK),
 )
 # In a whole question these are fillers. In a follow-up they lift a filter or a limit.
 _WIDENING = re.compile(r"\b(?:all|any|anywhere|worldwide|overall)\b", re.IGNORECASE)
 # A code or a city is read only where it stands as one, so bare words are also tried after these.
 _FRAMES = ("", "in ", "for ")
+_YES_OR_NO = re.compile(r"(?:is|are|was|were) ", re.IGNORECASE)
+_WHICH_ONE = re.compile(r"(?:which|what|who)\b", re.IGNORECASE)
+_CONTINUING = (Mode.PLAIN, Mode.AND, Mode.ABOUT, Mode.ONLY)
+_GOES_ON = re.compile(r"(?:that|with|whose|as|sort|order|rank|never)\w* ", re.IGNORECASE)
 
 
 def edit(earlier: Cut, phrasing: Phrasing) -> Cut:
     """The earlier question as the follow-up changes it. Raises `UnclearError`."""
     if not earlier.plans:
         raise UnclearError("The planner has no plan of the earlier question to edit.")
+    if _YES_OR_NO.match(phrasing.rest):
+        raise UnclearError("It asks for a yes or a no.")
+    if meanings := widened(earlier, phrasing.rest):
+        return _the_one(phrasing.rest, _readings(earlier, meanings), len(meanings))
+    words = anchored(phrasing.rest, earlier)
     errors = []
-    for said in _cuts(anchored(phrasing.rest, earlier), earlier):
-        try:
-            return _edited(earlier, said, phrasing)
-        except UnclearError as error:
-            if error.offers:
-                raise
-            errors.append(error)
+    for wording in _wordings(earlier):
+        for said in _cuts(words, earlier):
+            try:
+                return _edited(wording, said, phrasing)
+            except UnclearError as error:
+                if error.offers:
+                    raise
+                errors.append(error)
+    if phrasing.mode in _CONTINUING and not phrasing.replaced:
+        said = earlier.reworded(words)
+        if found := reasked(earlier, said) or _continued(earlier, said):
+            return found
     raise errors[0]
+
+
+def _wordings(earlier: Cut) -> Iterator[Cut]:
+    """The question, and then the same without its verbs, which may suit only its own measure."""
+    yield earlier
+    if earlier.of(Kind.MEASURE) and earlier.loose:
+        bare = earlier.reworded(" ".join(map(earlier.phrase, earlier.parts)))
+        if bare.plans and facts_of(bare) == facts_of(earlier):
+            yield bare
 
 
 def _cuts(text: str, earlier: Cut) -> Iterator[Cut]:
@@ -53,11 +79,32 @@ def _cuts(text: str, earlier: Cut) -> Iterator[Cut]:
             yield said
         else:
             absent.append(said)
+    # A name of everyday words, like "Bank of Rome", is known by where it stands.
+    for old in earlier.of(Kind.NAME)[:1] if " " in text else []:
+        placed = earlier.reworded(earlier.text[: old.start] + text + earlier.text[old.end :])
+        for part in placed.of(Kind.NAME):
+            if placed.words(part) == text:
+                yield placed.only(replace(part, lead=(), noun=None))
     yield from absent[:1]
 
 
+def _continued(earlier: Cut, said: Cut) -> Cut | None:
+    """Words that only go on where the question stopped, as "sorted by size" does."""
+    if not _GOES_ON.match(said.text) or said.of(Kind.NAME, Kind.TIME, Kind.CURRENCY):
+        return None
+    if says(said.pieces[0].term, Sense.AS_SHARE_OF) and len(earlier.of(Kind.MEASURE)) == 1:
+        end = earlier.of(Kind.MEASURE)[0].end
+        text = f"{earlier.text[:end]} {said.text}{earlier.text[end:]}"
+        return Edit(text, {Facet.MEASURE, Facet.RANKED, Facet.CURRENCY}).applied_to(earlier)
+    text = f"{earlier.text.rstrip('?!. ')} {said.text}"
+    needs = Facet.DIMENSION if said.of(Kind.FILTER) else None
+    gains = set(Facet) - {Facet.AGGREGATE, Facet.ORDER} if earlier.plans[0].ranking else set(Facet)
+    return Edit(text, gains=gains, needs=needs).applied_to(earlier)
+
+
 def _edited(earlier: Cut, said: Cut, phrasing: Phrasing) -> Cut:
-    if loose := [term.words for term in said.loose if not _is_glue(term)]:
+    loose = [term.words for term in said.loose if not _is_glue(term, said)]
+    if loose and not _echoes(said, earlier):
         raise UnclearError("", unread=loose)
     parts = [part for part in said.parts if not _is_repeated(part, said, earlier)]
     if not 0 < len(parts) <= MAX_PARTS:
@@ -75,7 +122,30 @@ def _edited(earlier: Cut, said: Cut, phrasing: Phrasing) -> Cut:
         return _in_turn(earlier, said, parts[::-1], phrasing.mode)
 
 
-def _is_glue(term: Term) -> bool:
+def _echoes(said: Cut, earlier: Cut) -> bool:
+    """Whether it repeats the earlier verbs, with its name in the same place among them."""
+
+    def skeleton(cut: Cut) -> Iterator[str]:
+        for term in (piece.term for piece in cut.pieces):
+            if isinstance(term, Names):
+                yield "{name}"
+            elif any(term is loose for loose in cut.loose) and not _is_glue(term, cut):
+                yield term.words.lower()
+
+    before = skeleton(earlier)
+    has_one_name = len(said.of(Kind.NAME)) == len(earlier.of(Kind.NAME)) == 1
+    return has_one_name and all(word in before for word in skeleton(said))
+
+
+def _is_glue(term: Term, said: Cut) -> bool:
+    # "Listed" in "Nasdaq listed" says no more than the filter does.
+    if isinstance(term, Cue):
+        meant = [dimensions_meant(part, said.dataset) for part in said.of(Kind.FILTER)]
+        return any(set(each) <= set(term.dimensions) for each in meant if each)
+    if isinstance(term, SizeWord):
+        return bool(said.of(Kind.CONDITION))
+    if term.words.lower() in ("those", "these"):
+        return True
     return says(term, *_GLUE) and not _WIDENING.search(term.words)
 
 
@@ -86,8 +156,7 @@ def _is_repeated(part: Part, said: Cut, earlier: Cut) -> bool:
     if any(old.term == part.term for old in earlier.of(Kind.NOUN)):
         return True
     is_described = any(each.noun == part.pieces[0] for each in said.of(Kind.FILTER, Kind.CONDITION))
-    is_subject = isinstance(part.term, Head) and part.term.subject.table == earlier.plans[0].table
-    return is_described and (is_subject or isinstance(part.term, Party))
+    return is_described and isinstance(part.term, Head | Party)
 
 
 def _require_one_of_each(parts: Sequence[Part], said: Cut) -> None:
@@ -101,9 +170,9 @@ def _require_one_of_each(parts: Sequence[Part], said: Cut) -> None:
 
 def _require_a_change(parts: Sequence[Part], said: Cut, earlier: Cut) -> None:
     """Some follow-ups ask about the earlier rows, and are no change to the question."""
-    if says(said.pieces[0].term, Sense.BE):
-        raise UnclearError("It asks for a yes or a no.")
     is_cut_off = any(facet is Facet.LIMIT and limit for facet, limit in facts_of(earlier))
+    if not earlier.plans[0].ranking and said.of(Kind.ORDER) and _WHICH_ONE.match(said.text):
+        raise UnclearError("It asks for one of the earlier rows.")
     shown = (Kind.MEASURE, Kind.ATTRIBUTE, Kind.CURRENCY)
     if is_cut_off and PRONOUN.search(said.text) and any(part.kind not in shown for part in parts):
         raise UnclearError("It asks about the rows of a ranking, which an edit would change.")
@@ -111,22 +180,23 @@ def _require_a_change(parts: Sequence[Part], said: Cut, earlier: Cut) -> None:
 
 def _swapped(earlier: Cut, said: Cut, parts: Sequence[Part], replaced: str) -> Cut:
     for named in _cuts(replaced, earlier):
-        if len(parts) == len(named.parts) == 1 and all(map(_is_glue, named.loose)):
+        if len(parts) == len(named.parts) == 1 and all(_is_glue(t, named) for t in named.loose):
             wish = Wish(earlier, said, parts[0], Mode.INSTEAD)
             meanings = in_place_of(wish, named.parts[0])
             if meanings and not parts[0].is_led_by(Sense.NOT):
-                return _the_one(wish, _readings(wish, meanings), len(meanings))
+                return _the_one(wish.phrase, _readings(earlier, meanings), len(meanings))
     raise UnclearError(f'"{replaced}" is not a part of the earlier question that can be swapped.')
 
 
 def _in_turn(earlier: Cut, said: Cut, parts: Sequence[Part], mode: Mode) -> Cut:
     if not parts:
         # A later part may have replaced an earlier one of the same follow-up.
-        _require_all_in(earlier, said, mode)
+        if len(said.parts) > 1 or mode is not Mode.ADD:
+            _require_all_in(earlier, said, mode)
         return earlier
     wish = Wish(earlier, said, parts[0], mode)
     meanings = meanings_of(wish)
-    readings = _readings(wish, meanings)
+    readings = _readings(earlier, meanings)
     finished = []
     for reading in readings:
         try:
@@ -134,7 +204,7 @@ def _in_turn(earlier: Cut, said: Cut, parts: Sequence[Part], mode: Mode) -> Cut:
         except UnclearError:
             if len(readings) == 1:
                 raise
-    return _the_one(wish, finished, len(meanings))
+    return _the_one(wish.phrase, finished, len(meanings))
 
 
 def _require_all_in(edited: Cut, said: Cut, mode: Mode) -> None:
@@ -148,22 +218,22 @@ def _require_all_in(edited: Cut, said: Cut, mode: Mode) -> None:
                 raise UnclearError("", unread=[item.term.words])
 
 
-def _readings(wish: Wish, meanings: Sequence[Meaning]) -> list[Cut]:
+def _readings(earlier: Cut, meanings: Sequence[Meaning]) -> list[Cut]:
     """For each meaning, the first of its wordings that the plan bears out."""
     firsts = (
-        next(filter(None, (each.applied_to(wish.earlier) for each in meaning)), None)
+        next(filter(None, (each.applied_to(earlier) for each in meaning)), None)
         for meaning in meanings
     )
     return list(filter(None, firsts))
 
 
-def _the_one(wish: Wish, readings: Sequence[Cut], meanings: int) -> Cut:
+def _the_one(words: str, readings: Sequence[Cut], meanings: int) -> Cut:
     """A meaning that the planner cannot answer is still one that the caller may have had."""
     if not readings:
-        raise UnclearError(f'It cannot tell how "{wish.phrase}" changes the earlier question.')
+        raise UnclearError(f'It cannot tell how "{words}" changes the earlier question.')
     if len(readings) < meanings or any(facts_of(r) != facts_of(readings[0]) for r in readings):
         raise UnclearError(
-            f'"{wish.phrase}" can change the earlier question in more than one way.',
+            f'"{words}" can change the earlier question in more than one way.',
             offers=[reading.text for reading in readings],
         )
     return readings[0]

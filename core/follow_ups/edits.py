@@ -3,10 +3,12 @@
 from collections.abc import Collection
 from dataclasses import dataclass
 
-from sqlchord.core.follow_ups.facts import Facet, facts_of
+from sqlchord.core.follow_ups.facts import Facet, facets_of, facts_of
 from sqlchord.core.follow_ups.parts import Cut, Kind, Part
 from sqlchord.core.follow_ups.phrasing import Mode
 
+# All that comes with one more figure in a plan.
+FIGURE = {Facet.MEASURE, Facet.TIME, Facet.INTERVAL, Facet.CURRENCY}
 # What replacing or removing a part of each kind may change.
 CHANGES: dict[Kind, set[Facet]] = {
     Kind.NAME: {Facet.NAME, Facet.IDENTITY},
@@ -25,10 +27,8 @@ CHANGES: dict[Kind, set[Facet]] = {
     Kind.NOUN: {Facet.SUBJECT, Facet.KIND, Facet.IDENTITY},
     Kind.AGGREGATE: {Facet.AGGREGATE, Facet.RANKED},
     Kind.COUNT: {Facet.AGGREGATE, Facet.IDENTITY},
-    Kind.CHANGE: {Facet.CHANGE, Facet.TIME, Facet.INTERVAL, Facet.MEASURE, Facet.RANKED},
+    Kind.CHANGE: {Facet.CHANGE, Facet.RANKED, *FIGURE},
 }
-# All that comes with one more figure in a plan.
-FIGURE = {Facet.MEASURE, Facet.TIME, Facet.INTERVAL, Facet.CURRENCY}
 
 
 @dataclass(frozen=True)
@@ -82,7 +82,7 @@ class Wish:
         return CHANGES[self.part.kind]
 
     def earlier_has(self, facet: Facet) -> bool:
-        return any(each is facet for each, _ in facts_of(self.earlier))
+        return facet in facets_of(self.earlier)
 
     def spliced(self, start: int, end: int, words: str) -> str:
         text = self.earlier.text

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from dataclasses import fields, is_dataclass
 from enum import Enum, auto
 
-from sqlchord.core.follow_ups.parts import Cut
+from sqlchord.core.follow_ups.parts import Cut, Kind
 from sqlchord.core.planner import plan as plans
 
 
@@ -40,6 +40,19 @@ Fact = tuple[Facet, object]
 
 def facts_of(cut: Cut) -> set[Fact]:
     return {fact for plan in cut.plans for fact in _facts(plan, cut)}
+
+
+def facets_of(cut: Cut) -> set[Facet]:
+    return {facet for facet, _ in facts_of(cut)}
+
+
+def conditions_of(cut: Cut) -> set[Fact]:
+    """The facts that say which rows a question is about."""
+    tables: set[Fact] = {(Facet.SUBJECT, plan.table) for plan in cut.plans}
+    facts = {fact for plan in cut.plans for fact in _facts(plan.filters, cut)}
+    # Asking for a size implies that it is known.
+    implied = set() if cut.of(Kind.CONDITION) else {(Facet.FILTER, plans.Sized(known=True))}
+    return tables | facts - implied
 
 
 def _facts(node: object, cut: Cut) -> Iterator[Fact]:

@@ -10,7 +10,6 @@ from sqlchord.core.follow_ups.parts import Kind, Part
 from sqlchord.core.follow_ups.phrasing import Mode
 from sqlchord.core.language.english import Sense
 from sqlchord.core.language.terms import Head, Names, Noun, Party, Rows, Word
-from sqlchord.core.language.tokens import plural
 from sqlchord.core.language.vocabulary import dimensions_of
 from sqlchord.core.packs.paths import end_of
 from sqlchord.core.packs.semantics import Dimension
@@ -54,6 +53,10 @@ def _in_place_of(wish: Wish, old: Part) -> list[Meaning]:
     replacing = [Edit(text, wish.changes) for text in _replacements(wish, old)]
     if not old.is_led_by(Sense.NOT):
         return swap_or_join(wish, old, replacing)
+    if wish.adds and all(find_item(item, old) for item in wish.part.items):
+        return [without(wish, old)]
+    if wish.adds or wish.mode is Mode.AND:
+        return [joined(wish, old), replacing]
     # After "outside Texas", "what about Ohio" may mean in Ohio.
     inside = wish.spliced(
         old.opening, old.end, wish.phrase if wish.part.lead else f"in {wish.words}"
@@ -156,8 +159,8 @@ def _are_rivals(old: Part, wish: Wish) -> bool:
     if is_of_a_party and now and now != was and not isinstance(now, Noun):
         return False
     families = dataset.derived(_families)
-    ours = {families[each] for each in _dimensions(old, dataset)}
-    theirs = _dimensions(new, dataset, uncued=bool(new.cue or not old.cue))
+    ours = {families[each] for each in dimensions_meant(old, dataset)}
+    theirs = dimensions_meant(new, dataset, uncued=bool(new.cue or not old.cue))
     return any(families[each] in ours for each in theirs)
 
 
@@ -166,12 +169,12 @@ def _narrows(wish: Wish, old: Part) -> bool:
     dataset = wish.earlier.dataset
     return _table(old) == _table(wish.part) or any(
         new.path and new.path == wide.path[: len(new.path)]
-        for new in _dimensions(wish.part, dataset)
-        for wide in _dimensions(old, dataset)
+        for new in dimensions_meant(wish.part, dataset)
+        for wide in dimensions_meant(old, dataset)
     )
 
 
-def _dimensions(part: Part, dataset: Dataset, uncued: bool = True) -> list[Dimension]:
+def dimensions_meant(part: Part, dataset: Dataset, uncued: bool = True) -> list[Dimension]:
     pack, term = dataset.pack, part.term
     assert isinstance(term, Rows)
     fitting = [
@@ -220,5 +223,4 @@ def _is_about_events(wish: Wish) -> bool:
 def _members(wish: Wish) -> str:
     if wish.part.noun:
         return wish.part.noun.term.words
-    subject = wish.earlier.dataset.pack.semantics.subjects.get(wish.earlier.plans[0].table)
-    return plural(subject.words[0]) if subject else ""
+    return wish.earlier.members

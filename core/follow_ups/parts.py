@@ -1,6 +1,8 @@
 """A text as the parts that a follow-up can change: names, measures, times, filters and so on."""
 
+import re
 from collections.abc import Iterator, Sequence
+from copy import copy
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import cached_property
@@ -13,6 +15,7 @@ from sqlchord.core.language.english import Sense
 from sqlchord.core.language.mentions import find_mentions
 from sqlchord.core.language.segments import Sentence
 from sqlchord.core.language.terms import Cue, Head, Number, Party, Rows, Term, Topic, Word
+from sqlchord.core.language.tokens import plural
 from sqlchord.core.planner.phrases import BY_DATE, RANKS, RECURRING, UNITS
 from sqlchord.core.planner.plan import Plan
 from sqlchord.core.planner.reading import read_plans
@@ -43,6 +46,7 @@ BELOW = (Sense.UNDER, Sense.AT_MOST, Sense.OR_LESS)
 LINKS = (Sense.AND, Sense.OR, Sense.VERSUS, Sense.COMMA)
 LISTED = (Kind.NAME, Kind.MEASURE, Kind.ATTRIBUTE, Kind.TIME, Kind.FILTER)
 _LEADS = (Sense.IN, Sense.FOR, Sense.OF, Sense.FROM, Sense.TO, Sense.BY, Sense.WITH, Sense.NOT)
+_SEVERAL = re.compile(r"\b(?:are|were|have|ones)\b", re.IGNORECASE)
 _BY_TYPE: dict[type[Term], Kind] = {
     terms.Names: Kind.NAME,
     terms.Measured: Kind.MEASURE,
@@ -144,6 +148,12 @@ class Cut:
     def reworded(self, text: str) -> "Cut":
         return Cut(self.question.model_copy(update={"text": " ".join(text.split())}), self.dataset)
 
+    def only(self, part: Part) -> "Cut":
+        """As if the text held nothing else."""
+        alone = copy(self)
+        alone.pieces, alone.parts = list(part.pieces), [part]
+        return alone
+
     @cached_property
     def plans(self) -> list[Plan]:
         """There are none if the planner declines it."""
@@ -161,6 +171,23 @@ class Cut:
     @property
     def nouns(self) -> list[Part]:
         return [part for part in self.parts if part.is_noun]
+
+    @property
+    def is_plural(self) -> bool:
+        """Whether it speaks of several things, as "which were the largest" does."""
+        return bool(_SEVERAL.search(self.text)) or any(part.term.plural for part in self.nouns)
+
+    @property
+    def members(self) -> str:
+        """A word for the rows of its subject, such as "companies"."""
+        subject = self.dataset.pack.semantics.subjects.get(self.plans[0].table)
+        return plural(subject.words[0]) if subject and subject.words else ""
+
+    def without(self, *parts: Part) -> str:
+        text = self.text
+        for part in sorted(parts, key=lambda part: -part.start):
+            text = text[: part.opening] + text[part.end :]
+        return text
 
     def of(self, *kinds: Kind) -> list[Part]:
         return [part for part in self.parts if part.kind in kinds]
@@ -182,15 +209,20 @@ def _parts(pieces: Sequence[Piece], currency_table: str | None) -> Iterator[Part
             at += 1
             continue
         first, end = at, at + length
-        while first > free_from and _leads(said[first - 1]):
+        is_described = end < len(said) and _BY_TYPE.get(type(said[end])) is Kind.NOUN
+        # In "NYSE listed tech companies", the cue belongs to the word before it.
+        if is_described and at == free_from + 1 > 1 and isinstance(said[at - 1], Cue):
+            free_from += isinstance(said[at - 2], Rows)
+        while first > free_from and _leads(said[first - 1], kind):
             first -= 1
         part = Part(kind, tuple(pieces[at:end]), tuple(pieces[first:at]))
-        is_described = end < len(said) and _BY_TYPE.get(type(said[end])) is Kind.NOUN
         yield replace(part, noun=pieces[end]) if is_described else part
         at = free_from = end
 
 
-def _leads(term: Term) -> bool:
+def _leads(term: Term, kind: Kind) -> bool:
+    if kind is Kind.TIME and says(term, Sense.OVER):
+        return True
     return isinstance(term, Cue) or says(term, Sense.ARTICLE, *_LEADS)
 
 
@@ -205,6 +237,8 @@ def _phrase(said: Sequence[Term], currency_table: str | None) -> tuple[Kind | No
             return Kind.GROUPING, 3
         case [Word(Sense.BY | Sense.PER), Topic() | Head(plural=False) | Party(plural=False), *_]:
             return Kind.GROUPING, 2
+        case [Word(Sense.YEAR_ON_YEAR), Word(Sense.GROWTH), *_]:
+            return Kind.CHANGE, 2
         case [Word(sense), *_]:
             return _BY_SENSE.get(sense), 1
         case [Rows((row, *_)), *_] if row.table == currency_table:

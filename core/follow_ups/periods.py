@@ -6,12 +6,14 @@ from datetime import date
 from sqlchord.core.follow_ups.outcome import UnclearError
 from sqlchord.core.follow_ups.parts import Cut, Kind
 from sqlchord.core.language.periods import LENGTHS, Period, Unit, quarter_of
-from sqlchord.core.language.terms import When
+from sqlchord.core.language.terms import Term, When
 
 _BACK = "previous|prior|preceding|before|earlier"
+_COUNTS = "one two three four five six seven eight nine ten".split()
 _STEP = re.compile(
-    r"\b(?:the |a |one )?(?:(?P<way>previous|prior|preceding|following|next) "
-    r"(?P<unit>year|quarter|month|day)|(?P<unit2>year|quarter|month|day) "
+    rf"\b(?:the |a |(?P<count>\d\d?|{'|'.join(_COUNTS)}) )?"
+    r"(?:(?P<way>previous|prior|preceding|following|next) (?P<unit>year|quarter|month|day)\b"
+    r"|(?P<unit2>year|quarter|month|day)s? "
     r"(?P<way2>before|after|earlier|later)(?: that| it)?$)",
     re.IGNORECASE,
 )
@@ -22,6 +24,14 @@ _MONTH = (
 _YEARLESS = re.compile(
     rf"\b(?:q[1-4]|h[12]|(?:first|second|third|fourth) (?:quarter|half)"
     rf"|(?:\d\d?(?:st|nd|rd|th)? )?(?:{_MONTH})(?: \d\d?(?:st|nd|rd|th)?)?)$",
+    re.IGNORECASE,
+)
+_NUMBER = rf"(?:\d\d?|{'|'.join(_COUNTS)})"
+_RECENT = re.compile(rf"\b(?:last|past) {_NUMBER} (?P<unit>[a-z]+s)\b", re.IGNORECASE)
+_LENGTH = re.compile(rf"(?P<last>(?:the )?(?:last|past) )?(?P<count>{_NUMBER})", re.IGNORECASE)
+_SPAN = re.compile(
+    r"\b(?:(?:previous|prior|preceding|following|next) (?:\w+ )?(?:year|quarter|month|day)s"
+    rf"|the (?:{_NUMBER} )?(?:year|quarter|month|day)s (?:before|after)(?: that| it)?$)",
     re.IGNORECASE,
 )
 YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)")
@@ -36,9 +46,18 @@ def anchored(text: str, earlier: Cut) -> str:
         if isinstance(piece.term, When)
         for period in piece.term.periods
     ]
+    length, span = _LENGTH.fullmatch(text), _RECENT.search(earlier.text)
+    # After a ranking, "make it 3" may be its length.
+    if length and span and (length["last"] or not earlier.of(Kind.NUMBER, Kind.ORDER, Kind.BOUND)):
+        return f"last {length['count']} {span['unit']}"
+    if (unclear := _SPAN.search(text)) and periods:
+        raise UnclearError(f'"{unclear[0]}" may count from the earlier period or from today.')
     if step := _STEP.search(text):
         unit, way = (step["unit"] or step["unit2"]).lower(), step["way"] or step["way2"]
-        moved = _moved(periods, unit, -1 if re.fullmatch(_BACK, way.lower()) else 1)
+        count = (step["count"] or "1").lower()
+        steps = int(count) if count.isdecimal() else _COUNTS.index(count) + 1
+        back = re.fullmatch(_BACK, way.lower())
+        moved = _moved(periods, unit, -steps if back else steps)
         if moved is None:
             raise UnclearError(f'The earlier question has no one period to count "{step[0]}" from.')
         return f"{text[: step.start()]}{moved}{text[step.end() :]}"
@@ -49,6 +68,21 @@ def anchored(text: str, earlier: Cut) -> str:
     if len(years) > 1:
         raise UnclearError(f'It does not say which year "{yearless[0]}" is in.')
     return f"{text} {years.pop()}"
+
+
+def closed_span(old: Term, new: Term) -> str | None:
+    """After "since 2010", "until 2012" may be the other end of the span."""
+    match old, new:
+        case When((span,)), When((Period(None, date() as end),)) if not span.is_single:
+            first, last = span.start, end
+        case When((Period(None, date() as end),)), When((Period(date() as start, None),)):
+            first, last = start, end
+        case _:
+            return None
+    if first is None or first > last:
+        return None
+    is_years = (first.month, first.day, last.month, last.day) == (1, 1, 12, 31)
+    return f"from {first.year} to {last.year}" if is_years else f"from {first} to {last}"
 
 
 def _moved(periods: list[Period], unit: str, steps: int) -> str | None:

@@ -25,6 +25,10 @@ def _closing(phrases: str) -> re.Pattern[str]:
     return re.compile(rf"[\s,]+(?:{phrases})$", re.IGNORECASE)
 
 
+def _whole(phrases: str) -> re.Pattern[str]:
+    return re.compile(rf"^(?:{phrases})$", re.IGNORECASE)
+
+
 _SAME = r"(?:the )?same(?: thing| again| question| list| numbers?)?"
 # Tried in turn until none fits. The last mode that is found stands.
 _MARKS: list[tuple[re.Pattern[str], Mode | None]] = [
@@ -33,9 +37,12 @@ _MARKS: list[tuple[re.Pattern[str], Mode | None]] = [
     (_closing(r"please|pls|thanks"), None),
     (_opening(r"and"), Mode.AND),
     (_opening(rf"(?:what|how) about|what if|but|(?:do |show )?{_SAME}"), Mode.ABOUT),
-    (_opening(r"(?:do|show|put|give me) (?:that|this)"), Mode.ABOUT),
+    (
+        _opening(r"(?:do|show|put|give me|how much (?:is|was)) (?:that|this)|do(?! \w+ have)"),
+        Mode.ABOUT,
+    ),
     (_opening(r"instead|actually|i meant?|make (?:it|that)|try|use"), Mode.INSTEAD),
-    (_opening(r"(?:switch|change)(?: it| that)? to"), Mode.INSTEAD),
+    (_opening(r"(?:switch|change|set)(?: it| that| the \w+)? to"), Mode.INSTEAD),
     (_opening(r"add(?: in)?|also|plus|include"), Mode.ADD),
     (_opening(r"vs\.?|versus|against|compared?(?: it| that| this)? (?:to|with)"), Mode.COMPARE),
     (_opening(r"how does (?:it|that|this) compare (?:to|with)"), Mode.COMPARE),
@@ -53,12 +60,24 @@ _RESPELT = [
     (_opening(r"(?:break|split|group)(?: it| that| this| them)?(?: down| out| up)? by"), "by "),
     (_opening(r"rank(?:ed)? by"), "by "),
     (_opening(r"convert(?:ed)?(?: it| that| this| them)? (?:to|into)"), "in "),
-    (re.compile(r"(?<!which) ones\b", re.IGNORECASE), ""),
+    (re.compile(r"(?<!which) (?:ones|filter|breakdown)\b", re.IGNORECASE), ""),
+    (_whole(r"(?:the )?(?:top|biggest|largest) one"), "top 1"),
+    (_whole(r"(?:show )?(?:me )?(\d+) of (?:them|those)"), r"\1"),
+    (_whole(r"how (?:much|fast) (?:did|has) (?:it|that) (?:grown?|changed?)"), "growth"),
+    (_whole(r"(?:the )?(?:most recent|latest|newest) (?:year|figure|number|value)"), "now"),
 ]
+# Without "instead", it may be the same rows in another order.
+_RESORTED = _opening(r"(?:sort|order)(?:ed)?(?: it| them)? by"), "by "
 _SWAPS = [
     re.compile(r"(?P<new>.+?),? (?:instead of|rather than|in place of) (?P<old>.+)", re.IGNORECASE),
     re.compile(r"(?:replace|swap) (?P<old>.+?) (?:with|for) (?P<new>.+)", re.IGNORECASE),
 ]
+# Swaps only if the earlier question has the old words: "banks, not in Texas" is none.
+_CORRECTIONS = [
+    _whole(r"(?P<new>.+?),? not (?P<old>.+)"),
+    _whole(r"not (?P<old>.+?)(?:,| but|, but) (?P<new>.+)"),
+]
+_COMPARISON = _whole(r"how (?:does|do|did) (?P<other>.+) (?:compare|stack up)")
 # Not "IT", the sector.
 PRONOUN = re.compile(r"\b(?:[Ii]ts?|[Tt]h(?:ey|em|eir|ose|ese)|[Hh](?:e|is|er|im)|[Ss]he)\b")
 
@@ -79,12 +98,17 @@ def _marks(pattern: re.Pattern[str], rest: str, text: str) -> bool:
     return bool(found) and not (found and is_inside and found[0].istitle() and not text.istitle())
 
 
-def read_phrasing(text: str) -> Phrasing:
+def read_phrasing(text: str, earlier: str = "") -> Phrasing:
     mode, rest = Mode.PLAIN, " ".join(text.split()).rstrip("?!. ")
     while found := next((mark for mark in _MARKS if _marks(mark[0], rest, text)), None):
         mode, rest = found[1] or mode, found[0].sub("", rest)
-    for pattern, plainer in _RESPELT:
+    for pattern, plainer in [*_RESPELT, *([_RESORTED] if mode is Mode.INSTEAD else [])]:
         rest = pattern.sub(plainer, rest)
     if swap := next(filter(None, (pattern.fullmatch(rest) for pattern in _SWAPS)), None):
         return Phrasing(Mode.INSTEAD, swap["new"], swap["old"])
+    for swap in filter(None, (pattern.fullmatch(rest) for pattern in _CORRECTIONS)):
+        if re.search(rf"\b{re.escape(swap['old'])}\b", earlier, re.IGNORECASE):
+            return Phrasing(Mode.INSTEAD, swap["new"], swap["old"])
+    if comparison := _COMPARISON.fullmatch(rest):
+        return Phrasing(Mode.COMPARE, comparison["other"])
     return Phrasing(mode, rest)

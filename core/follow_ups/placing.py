@@ -7,7 +7,7 @@ from sqlchord.core.follow_ups.facts import Facet
 from sqlchord.core.follow_ups.filters import place_condition, place_filter, place_name
 from sqlchord.core.follow_ups.lists import find_item, joined, swap_or_join, without
 from sqlchord.core.follow_ups.parts import ABOVE, Kind, Part
-from sqlchord.core.follow_ups.periods import YEAR
+from sqlchord.core.follow_ups.periods import YEAR, closed_span
 from sqlchord.core.follow_ups.phrasing import PRONOUN, Mode
 from sqlchord.core.follow_ups.rankings import place_number, place_order
 from sqlchord.core.language.english import Sense
@@ -51,6 +51,20 @@ def _replaced(wish: Wish, old: Part) -> Meaning:
     return [Edit(wish.spliced(old.start, old.end, wish.words), wish.changes)]
 
 
+def _remeasured(wish: Wish, old: Part) -> Meaning:
+    """A label like "total revenue" may have stood for a sum too. A margin is in no currency."""
+    edits = _replaced(wish, old)
+    edits.append(Edit(wish.spliced(old.start, old.end, f"total {wish.words}"), wish.changes))
+    is_unitless = all(
+        isinstance(item.term, Measured) and item.term.measure.unit not in ("money", "price")
+        for item in wish.part.items
+    )
+    for money in wish.earlier.of(Kind.CURRENCY) if is_unitless else []:
+        text = wish.spliced(old.start, old.end, wish.words).replace(wish.earlier.phrase(money), "")
+        edits.append(Edit(text, {*wish.changes, Facet.CURRENCY}))
+    return edits
+
+
 def _place_single(wish: Wish) -> list[Meaning]:
     """A currency, a change, an aggregate or a subject, of which a question has one."""
     kind, olds = wish.part.kind, wish.earlier.of(wish.part.kind)
@@ -63,7 +77,7 @@ def _place_single(wish: Wish) -> list[Meaning]:
         texts = [wish.spliced(old.end, old.end, f" {wish.words}") for old in figures]
         return [[Edit(text, wish.changes, needs=Facet.CHANGE)] for text in texts]
     # The average of a top five is not the top five averages.
-    if wish.earlier_has(Facet.ORDER) or wish.earlier_has(Facet.AGGREGATE):
+    if wish.earlier_has(Facet.ORDER) or wish.earlier.of(Kind.COUNT):
         return []
     texts = [wish.spliced(old.start, old.start, f"{wish.words} ") for old in figures]
     changes = {Facet.AGGREGATE, Facet.IDENTITY, Facet.INTERVAL}
@@ -73,7 +87,7 @@ def _place_single(wish: Wish) -> list[Meaning]:
 def _place_count(wish: Wish) -> list[Meaning]:
     if wish.earlier.of(Kind.COUNT):
         return [[Edit(wish.earlier.text)]]
-    if wish.earlier_has(Facet.ORDER):
+    if wish.earlier_has(Facet.ORDER) or wish.earlier_has(Facet.AGGREGATE):
         return []
     opening = (Sense.WHAT, Sense.FILLER, Sense.ARTICLE, Sense.BE)
     first = next(piece for piece in wish.earlier.pieces if not says(piece.term, *opening))
@@ -100,8 +114,10 @@ def _place_output(wish: Wish) -> list[Meaning]:
         if wish.adds or wish.part.is_led_by(Sense.WITH) or PRONOUN.search(wish.said.text):
             return [column]
         return [*ranking, column] if wish.mode is Mode.AND or not olds else ranking
+    if olds and wish.part.is_led_by(Sense.WITH):
+        return [joined(wish, old) for old in olds]
     if olds:
-        return [each for old in olds for each in swap_or_join(wish, old, _replaced(wish, old))]
+        return [each for old in olds for each in swap_or_join(wish, old, _remeasured(wish, old))]
     if others := earlier.of(Kind.MEASURE, Kind.ATTRIBUTE) if is_named else []:
         changes = {*FIGURE, Facet.ATTRIBUTE}
         swapped = [Edit(wish.spliced(old.start, old.end, wish.words), changes) for old in others]
@@ -123,7 +139,9 @@ def _place_time(wish: Wish) -> list[Meaning]:
     part, olds = wish.part, wish.earlier.of(Kind.TIME)
     bare = not isinstance(part.term, When) or wish.words.lower().startswith(_OWN_PREPOSITION)
     phrase = wish.phrase if part.cue else wish.words if bare else f"in {wish.words}"
-    changes = {*wish.changes, *([Facet.AGGREGATE] if any(map(_is_summed, [part, *olds])) else [])}
+    is_summed = any(map(_is_summed, [part, *olds]))
+    # A trailing year is a sum, bound to have all four quarters.
+    changes = {*wish.changes, *([Facet.AGGREGATE, Facet.BOUND] if is_summed else [])}
     if part.lead and not bare and wish.part.is_led_by(Sense.IN):
         phrase = wish.phrase
     adding = [Edit(wish.appended(phrase), changes)]
@@ -149,6 +167,8 @@ def _retimed(wish: Wish, old: Part, bare: bool, changes: set[Facet]) -> list[Mea
     words = f"in {wish.words}" if was_bare and not bare else wish.words
     replacing = [Edit(wish.spliced(min(start, old.start), old.end, words), changes)]
     earlier_words = wish.earlier.words(old)
+    if wish.mode is not Mode.INSTEAD and (both := closed_span(old.term, wish.part.term)):
+        return [[Edit(wish.spliced(old.opening, old.end, both), changes)], replacing]
     if not (YEAR.fullmatch(wish.words) and isinstance(old.term, When) and len(old.items) == 1):
         return [replacing]
     # After "Q3 2024", "2023" may be Q3 2023. After "the end of 2024", it is the end of 2023.

@@ -1,8 +1,9 @@
 """Another end of a ranking, another length for it, or another number in a bound."""
 
-from sqlchord.core.follow_ups.edits import FIGURE, Edit, Meaning, Wish
+from sqlchord.core.follow_ups.edits import CHANGES, FIGURE, Edit, Meaning, Wish
 from sqlchord.core.follow_ups.facts import Facet
 from sqlchord.core.follow_ups.parts import Kind
+from sqlchord.core.follow_ups.phrasing import Mode
 from sqlchord.core.language.english import Sense
 from sqlchord.core.language.terms import Number, Superlative, Word
 from sqlchord.core.planner.phrases import BY_DATE, GREATEST_FIRST
@@ -28,6 +29,8 @@ def place_order(wish: Wish) -> list[Meaning]:
     if wish.adds or len(olds) > 1:
         return []
     (old,) = olds
+    if wish.mode is Mode.ONLY and not (wish.said.of(Kind.NUMBER) or wish.said.is_plural):
+        return _cut_to_one(wish) if old.term == new else []
     # "Top 10" and "first 10" are ten of the same ranking, unless that was the bottom.
     is_a_length = wish.said.of(Kind.NUMBER) and wish.part.has(Sense.TOP, Sense.FIRST)
     if old.term == new or (is_a_length and old.term.words.lower() != "bottom"):
@@ -46,18 +49,30 @@ def place_order(wish: Wish) -> list[Meaning]:
     return [[Edit(text, changes) for text in texts]]
 
 
+def _cut_to_one(wish: Wish) -> list[Meaning]:
+    numbers = wish.earlier.of(Kind.NUMBER)
+    return [[Edit(wish.spliced(old.start, old.end, "1"), {Facet.LIMIT})] for old in numbers]
+
+
 def _newly_ranked(wish: Wish) -> list[Meaning]:
-    if aggregates := wish.earlier.of(Kind.AGGREGATE):
-        if not wish.said.of(Kind.NUMBER) and wish.part.has(Sense.HIGHEST, Sense.LOWEST):
-            texts = (wish.spliced(old.start, old.end, wish.words) for old in aggregates)
-            return [[Edit(text, {Facet.AGGREGATE})] for text in texts]
+    earlier, numbers = wish.earlier, wish.said.of(Kind.NUMBER)
+    aggregates = earlier.of(Kind.AGGREGATE)
+    if aggregates and not numbers and wish.part.has(Sense.HIGHEST, Sense.LOWEST):
+        texts = [wish.spliced(old.start, old.end, wish.words) for old in aggregates]
+        return [[Edit(text, {Facet.AGGREGATE})] for text in texts]
+    if wish.part.has(Sense.NEWEST) and earlier.of(Kind.MEASURE) and not numbers:
+        return [[Edit(earlier.without(old), CHANGES[Kind.TIME])] for old in earlier.of(Kind.TIME)]
+    # "The largest" may be one row or ten.
+    if not (numbers or wish.said.is_plural):
         return []
-    nouns = wish.earlier.of(Kind.FILTER, Kind.CONDITION, Kind.NOUN)
-    texts = (wish.spliced(noun.start, noun.start, f"{wish.words} ") for noun in nouns[:1])
-    return [
-        [Edit(text, {Facet.LIMIT, Facet.ORDER, Facet.IDENTITY}, _RANKING, Facet.LIMIT)]
-        for text in texts
-    ]
+    if earlier.of(Kind.MEASURE, Kind.GROUPING) or aggregates:
+        # What the question shows is what it is ranked by.
+        words = " ".join([",", wish.words, *map(wish.said.words, numbers)])
+        return [[Edit(wish.appended(words), gains=_RANKING - FIGURE, needs=Facet.LIMIT)]]
+    nouns = earlier.of(Kind.FILTER, Kind.CONDITION, Kind.NOUN)
+    texts = [wish.spliced(noun.start, noun.start, f"{wish.words} ") for noun in nouns[:1]]
+    changes = {Facet.LIMIT, Facet.ORDER, Facet.IDENTITY}
+    return [[Edit(text, changes, _RANKING, Facet.LIMIT)] for text in texts]
 
 
 def place_number(wish: Wish) -> list[Meaning]:

@@ -40,6 +40,18 @@ def is_whole(cut: Cut) -> bool:
     return bool(cut.of(*_ASKING) or is_a_listing or has_verb or is_named_event)
 
 
+def leans_on(cut: Cut, earlier: Cut) -> bool:
+    """Whether words that could stand alone leave out what the earlier question gives.
+
+    After a ranking by revenue, "top 5 banks" does. So does "how many rounds?" after anything.
+    """
+    if cut.of(Kind.NAME, Kind.MEASURE, Kind.ATTRIBUTE) or not earlier.plans:
+        return False
+    if cut.of(Kind.ORDER) and earlier.of(Kind.ORDER) and earlier.of(Kind.MEASURE):
+        return cut.plans[0].table == earlier.plans[0].table
+    return len(cut.of(Kind.NOUN, Kind.FILTER, Kind.CONDITION, Kind.TIME, Kind.BOUND)) < 2
+
+
 def refers_back(cut: Cut) -> bool:
     """Whether it has a pronoun with nothing before it to stand for."""
     subjects = cut.of(Kind.NAME, Kind.NOUN, Kind.FILTER)

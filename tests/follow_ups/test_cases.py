@@ -1,0 +1,35 @@
+"""A follow-up gives the rows of the same question asked whole, or none."""
+
+from functools import cache
+from pathlib import Path
+
+import pytest
+
+from tests.follow_ups.cases import answer_of, play, read_cases
+
+CASES = list(read_cases(Path(__file__).with_name("cases.txt")))
+# The rest are left to the slow run.
+QUICK_EVERY = 4
+asked = cache(answer_of)
+
+
+def _param(place, case):
+    marks = [pytest.mark.slow] if place % QUICK_EVERY else []
+    return pytest.param(case, id=" | ".join([case.first, *case.follow_ups]), marks=marks)
+
+
+@pytest.mark.parametrize("case", [_param(*each) for each in enumerate(CASES)])
+def test_follow_up(case, request):
+    dataset = request.getfixturevalue(case.pack)
+    outcome, answer = play(dataset, case, asked)
+    if case.whole is None:
+        assert answer is None or answer.status != "answered", outcome.text
+        return
+    whole = asked(dataset, case.whole, ())
+    assert whole.rows, whole.message
+    assert answer, outcome.verdict
+    assert _unordered(answer.rows) == _unordered(whole.rows), outcome.text
+
+
+def _unordered(rows):
+    return sorted(sorted(map(repr, row)) for row in rows)
