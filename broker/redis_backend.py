@@ -20,6 +20,7 @@ from sqlchord.core.errors import UnavailableError
 BROKER_ERRORS = (RedisError, OperationalError)
 # When each message that a worker holds was last known to be in live hands.
 UNACKED_INDEX = "sqlchord:unacked_index"
+CHORD_MARK_SECONDS = 5
 # A queue is a list for each priority.
 _LISTS = {
     f"{queue}{Channel.sep}{priority}" if priority else queue: queue
@@ -66,6 +67,13 @@ class RedisBackend(celery_redis.RedisBackend):  # type: ignore[misc]
         with reaching_redis():
             if delivery_tags:
                 self.client.zadd(UNACKED_INDEX, dict.fromkeys(delivery_tags, time.time()), xx=True)
+
+    def on_chord_part_return(self, request: Any, *arguments: object, **options: object) -> None:
+        super().on_chord_part_return(request, *arguments, **options)
+        # Celery marks a finished chord for five minutes, against a member that returns twice.
+        # Our tasks bear that, and the marks would outgrow all else in Redis.
+        if request.group:
+            self.client.expire(self.get_key_for_group(request.group, ".c"), CHORD_MARK_SECONDS)
 
     def _on_lists(self, command: str, *arguments: object) -> list[Any]:
         with reaching_redis(), self.client.pipeline(transaction=False) as pipeline:

@@ -4,13 +4,15 @@ from collections.abc import Collection, Iterable, Sequence
 from typing import Protocol
 
 from sqlchord.core.answers import Answer
-from sqlchord.core.audit.records import Slot, Step
+from sqlchord.core.audit.records import Job, Slot, Step
 from sqlchord.core.audit.trace import STAGES
 
 # A worker that has not announced itself for this long is taken to be gone.
 PRESENCE_SECONDS = 10
-# How long a finished question stays, for a submitter that has another audit store to copy it.
-LINGER_SECONDS = 60
+# How long a finished question stays. A submitter that misses it reads the audit store.
+LINGER_SECONDS = 10
+# For a submitter that has another audit store, and must copy the record.
+HANDOVER_SECONDS = 60
 
 
 class Backend(Protocol):
@@ -38,10 +40,12 @@ class Results:
         """Each step as JSON, under the `part` of its slot."""
         return self._backend.fetch_parts(self._steps_key(question_id))
 
-    def keep_answer(self, answer: Answer, request: str) -> None:
-        text = f"{request} {answer.to_json()}"
-        self._backend.keep(self._answer_key(answer.id), text, LINGER_SECONDS)
-        self._backend.let_go(self._steps_key(answer.id), LINGER_SECONDS)
+    def keep_answer(self, answer: Answer, job: Job) -> None:
+        seconds = HANDOVER_SECONDS if job.from_elsewhere else LINGER_SECONDS
+        self._backend.keep(
+            self._answer_key(answer.id), f"{job.request} {answer.to_json()}", seconds
+        )
+        self._backend.let_go(self._steps_key(answer.id), seconds)
 
     def answers(self, question_ids: Collection[str]) -> list[tuple[Answer, str]]:
         """Each with the digest of the request that it answers, since callers may choose ids."""

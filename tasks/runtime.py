@@ -105,7 +105,7 @@ class Runtime:
         # Whoever waits also reads the audit store, and the reaper also feeds batches.
         with suppress(UnavailableError):
             if asked := job or self.store.job(answer.id):
-                self.results.keep_answer(answer, asked.request)
+                self.results.keep_answer(answer, asked)
             if job and job.fleet == self.fleet:
                 self.feed(job.batch_id, job.window_size)
                 for tell in self.on_finish:

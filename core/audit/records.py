@@ -42,6 +42,8 @@ class Job(Record):
     budget: Budget | None = None
     # False for a batch's bad record, which is on file only for its `failed` answer.
     askable: bool = True
+    # Whether its submitter keeps another audit store, and needs a copy of this one's record.
+    from_elsewhere: bool = False
     # The submitter's own limit on reusing earlier work.
     cache_seconds: float | None = None
     priority: int
