@@ -17,6 +17,7 @@ from sqlchord.broker.queues import task_name
 from sqlchord.broker.redis_backend import is_broker_error
 from sqlchord.core.audit.records import Job, now
 from sqlchord.core.errors import BusyError, SqlchordError, UnavailableError
+from sqlchord.tasks.right_of_way import right_of_way
 from sqlchord.tasks.runtime import Runtime
 from sqlchord.tasks.stages import TASKS
 from sqlchord.tasks.work import QuestionEnded, Work
@@ -53,10 +54,10 @@ class QuestionTask(Task):  # type: ignore[misc]
 
     def run(self, message: dict[str, Any], outage: Outage | None = None) -> None:
         if work := self._work(message):
-            work.right_of_way.observe()
             started = time.time()
             try:
-                return self.perform(work)
+                with right_of_way(work.job):
+                    return self.perform(work)
             except QuestionEnded:
                 # Its submitter may have missed the answer, if Redis lost it.
                 with suppress(UnavailableError):

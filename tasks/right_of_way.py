@@ -2,36 +2,81 @@
 
 Priority puts its tasks first in the queues. But the first pass mostly computes, and a worker's
 threads share one interpreter, so among a batch's tasks it would still get only one thread's share.
+Therefore a batch's tasks take turns while the processor is busy, and stand back for it.
 """
 
+import os
+import threading
 import time
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 
 from sqlchord.broker.queues import INTERACTIVE_PRIORITY
 from sqlchord.core.audit.records import Job
 
-# Enough for a first-pass task, or for the gap to the next.
-CLAIM_SECONDS = 0.1
-# So that a stream of single questions slows a batch, and does not stop it.
+# One task computes while the other waits for Redis or the audit store.
+TURNS = 2
+# Below this share of a core, the running tasks wait, as for a slow warehouse, and count no more.
+BUSY_SHARE = 0.3
+LOOK_SECONDS = 0.01
+# The gap between two tasks of one question. A longer pause would keep slots from the second.
+GAP_SECONDS = 0.02
+# So that a stream of single questions, or a long computation, slows a batch and does not stop it.
 LONGEST_PAUSE_SECONDS = 0.4
 
-_claimed_until = 0.0
 
+class Processor:
+    def __init__(self) -> None:
+        self._front_of_line = threading.Lock()
+        self._task_ended = threading.Condition()
+        # The tasks that are taken to be computing.
+        self._turns: set[object] = set()
+        self._claims: set[object] = set()
+        self._claimed_until = 0.0
 
-class RightOfWay:
-    """One task's. The second pass mostly waits for the model, and takes no part."""
+    @contextmanager
+    def claim(self) -> Iterator[None]:
+        self._claims.add(task := object())
+        try:
+            yield
+        finally:
+            self._claimed_until = time.monotonic() + GAP_SECONDS
+            self._claims.discard(task)
 
-    def __init__(self, job: Job) -> None:
-        self._job = job
-        self._patience = LONGEST_PAUSE_SECONDS
+    @contextmanager
+    def turn(self) -> Iterator[None]:
+        give_up = time.monotonic() + LONGEST_PAUSE_SECONDS
+        with self._front_of_line, self._task_ended:
+            while time.monotonic() < give_up and self._is_taken():
+                self._wait()
+            self._turns.add(task := object())
+        try:
+            yield
+        finally:
+            with self._task_ended:
+                self._turns.discard(task)
+                self._task_ended.notify()
 
-    def observe(self) -> None:
-        """A single question's task claims the next moment. A batch's waits out such a claim."""
-        global _claimed_until
-        if self._job.pass_number != 1:
+    def _is_taken(self) -> bool:
+        is_claimed = bool(self._claims) or time.monotonic() < self._claimed_until
+        return is_claimed or len(self._turns) >= TURNS
+
+    def _wait(self) -> None:
+        began, used = time.monotonic(), time.process_time()
+        if self._task_ended.wait(LOOK_SECONDS):
             return
-        if self._job.priority == INTERACTIVE_PRIORITY:
-            _claimed_until = time.monotonic() + CLAIM_SECONDS
-            return
-        while (pause := min(_claimed_until - time.monotonic(), self._patience)) > 0:
-            self._patience -= pause
-            time.sleep(pause)
+        if time.process_time() - used < BUSY_SHARE * (time.monotonic() - began):
+            self._turns.clear()
+            self._claims.clear()
+
+
+# By process, since a forked child has none of the threads that held its parent's turns.
+_processors: dict[int, Processor] = {}
+
+
+def right_of_way(job: Job) -> AbstractContextManager[None]:
+    """Around one task. The second pass mostly waits for the model, and takes no part."""
+    if job.pass_number != 1:
+        return nullcontext()
+    processor = _processors.get(os.getpid()) or _processors.setdefault(os.getpid(), Processor())
+    return processor.claim() if job.priority == INTERACTIVE_PRIORITY else processor.turn()

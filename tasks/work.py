@@ -3,12 +3,12 @@
 import time
 from collections.abc import Callable
 from contextlib import suppress
-from functools import cached_property
-from typing import TypeVar
+from functools import cached_property, lru_cache
+from typing import TypeVar, cast
 
 from sqlchord.broker.results import part
 from sqlchord.core.answers import Record
-from sqlchord.core.artifacts import Artifact
+from sqlchord.core.artifacts import Artifact, Lookup
 from sqlchord.core.audit.batches import Header
 from sqlchord.core.audit.records import Job, Slot, Step, now
 from sqlchord.core.dataset import Dataset
@@ -16,7 +16,6 @@ from sqlchord.core.errors import SettingsError, UnavailableError
 from sqlchord.core.models.chat import ChatModel, chat_model
 from sqlchord.core.stages.outcome import usage_of
 from sqlchord.tasks.crashes import sole_runner
-from sqlchord.tasks.right_of_way import RightOfWay
 from sqlchord.tasks.runtime import Runtime
 
 AnyRecord = TypeVar("AnyRecord", bound=Record)
@@ -31,7 +30,6 @@ class Work:
         self.runtime = runtime
         self.job = job
         self.question = job.question
-        self.right_of_way = RightOfWay(job)
         self._steps: dict[Slot, Step] = {}
 
     @cached_property
@@ -81,6 +79,8 @@ class Work:
                 f"The workers {step.worker} and {self.runtime.name} have different databases for "
                 f"'{self.question.dataset}'. Start every worker with the same one."
             )
+        if shape is Lookup:
+            return cast(AnyRecord, _lookup_of(step.question_id, step.artifact))
         return shape.model_validate_json(step.artifact)
 
     def enrol(self) -> None:
@@ -91,7 +91,7 @@ class Work:
             # Its spending is added up in the batch's row.
             if self.job.batch_id:
                 self.runtime.batches.open(Header.around(self.job, self.job.batch_id))
-            store.accept(self.job)
+            store.accept(self.job.model_copy(update={"from_elsewhere": True}))
             recorded = store.job(self.question.id)
         # Its id is another question's, whose artifacts it must neither read nor write.
         if recorded and recorded.request != self.job.request:
@@ -110,12 +110,9 @@ class Work:
                 self._record(self._copy_of(slot) or self._make(slot, produce))
 
     def _make(self, slot: Slot, produce: Callable[[], Record]) -> Step:
-        self.right_of_way.observe()
         started = time.perf_counter()
         artifact = produce()
-        seconds = time.perf_counter() - started
-        self.right_of_way.observe()
-        return self._step(slot, artifact, seconds)
+        return self._step(slot, artifact, time.perf_counter() - started)
 
     def _record(self, step: Step) -> None:
         try:
@@ -156,3 +153,9 @@ class Work:
             f"The worker {self.runtime.name} does not share the others' audit store. Give every "
             "worker the same SQLCHORD_AUDIT_URL or, on one machine, the same SQLCHORD_HOME."
         )
+
+
+@lru_cache(maxsize=32)
+def _lookup_of(question_id: str, artifact: str) -> Lookup:
+    """Four of a question's tasks read it, and it holds hundreds of rows."""
+    return Lookup.model_validate_json(artifact)

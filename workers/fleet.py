@@ -1,5 +1,6 @@
 """A worker process of a fleet on Redis."""
 
+import gc
 from collections.abc import Callable, Sequence
 
 from sqlchord.broker.app import redis_app
@@ -15,6 +16,9 @@ from sqlchord.tasks.runtime import Runtime
 from sqlchord.workers.chores import CHORE_SECONDS, pruning, repeating
 from sqlchord.workers.heartbeat import hold_on, vouch_for_slow_stages
 from sqlchord.workers.logs import log_to_stderr
+
+# Objects made between two collections: those of a few questions. Python's own number is 700.
+YOUNG_OBJECTS = 20_000
 
 
 def run_worker(
@@ -62,8 +66,18 @@ def run_worker(
         without_mingle=True,
         without_gossip=True,
     )
+    _collect_seldom()
     worker.start()
     return int(worker.exitcode or 0)
+
+
+def _collect_seldom() -> None:
+    """Syntax trees are all cycles, and Python's defaults would sweep the whole heap for them often.
+
+    The embedded worker leaves this to its host.
+    """
+    gc.freeze()
+    gc.set_threshold(YOUNG_OBJECTS)
 
 
 def _check_settings(settings: Settings) -> None:

@@ -8,7 +8,6 @@ import textwrap
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from datetime import date
-from types import SimpleNamespace
 
 import pytest
 from celery import signals
@@ -18,7 +17,6 @@ from sqlchord.broker.app import memory_app
 from sqlchord.broker.queues import BATCH_PRIORITY, INTERACTIVE_PRIORITY
 from sqlchord.core.errors import UnavailableError
 from sqlchord.core.warehouse.warehouse import Warehouse
-from sqlchord.tasks import right_of_way
 from tests.queue.fleet import eventually
 from tests.queue.shop import ALL_FRUIT, CHEAPEST, DEAREST_SQL, FOR_THE_MODEL, write_database
 
@@ -172,22 +170,6 @@ def test_a_single_question_goes_before_a_batch_in_a_queue():
             connection.Producer().publish(priority, routing_key="unserved", priority=priority)
         taken = [channel.basic_get("unserved", no_ack=True).decode() for _ in range(2)]
     assert taken == [INTERACTIVE_PRIORITY, BATCH_PRIORITY]
-
-
-def test_a_batch_gives_way_to_single_questions_but_not_for_ever(client, monkeypatch):
-    job = client.runtime.store.job(client.ask(CHEAPEST).id)
-    pauses = []
-    monkeypatch.setattr(right_of_way, "_claimed_until", 0.0)
-    monkeypatch.setattr(
-        right_of_way, "time", SimpleNamespace(monotonic=lambda: 1, sleep=pauses.append)
-    )
-    in_batch = right_of_way.RightOfWay(job.model_copy(update={"priority": BATCH_PRIORITY}))
-    in_batch.observe()
-    assert pauses == []
-    right_of_way.RightOfWay(job).observe()
-    in_batch.observe()
-    in_batch.observe()
-    assert sum(pauses) == pytest.approx(right_of_way.LONGEST_PAUSE_SECONDS)
 
 
 def test_a_batch_reads_no_further_ahead_than_its_window(shop, monkeypatch):
