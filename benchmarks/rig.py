@@ -1,6 +1,7 @@
 """A fleet to measure: a real Redis, worker processes, and a stand-in model that takes its time.
 
-Run as a module, this is a worker whose tasks are `real`, `empty`, or `asleep` in execution.
+Run as a module, this is a worker whose tasks are `real`, `empty`, `asleep` in execution, or
+`recorded`: with stages that cost nothing.
 """
 
 import json
@@ -141,6 +142,19 @@ def _empty_the_tasks() -> None:
     registry.TASKS = [emptied(task.__name__) for task in registry.TASKS]
 
 
+def _reuse_artifacts() -> None:
+    """Every lease, artifact and answer is written, but a question's stages run only once."""
+    from sqlchord.tasks.work import Work
+
+    once, made = Work.once, {}
+
+    def reusing(work, stage, produce) -> None:
+        key = stage, work.question.text
+        once(work, stage, lambda: made.get(key) or made.setdefault(key, produce()))
+
+    Work.once = reusing
+
+
 def _sleep_in_execution() -> None:
     from sqlchord.tasks import stages
 
@@ -152,5 +166,6 @@ if __name__ == "__main__":
     from sqlchord.cli.app import app
 
     tasks, slots = sys.argv[1:]
-    {"real": lambda: None, "empty": _empty_the_tasks, "asleep": _sleep_in_execution}[tasks]()
+    rigs = {"empty": _empty_the_tasks, "recorded": _reuse_artifacts, "asleep": _sleep_in_execution}
+    rigs.get(tasks, lambda: None)()
     app(["worker", "--concurrency", slots])

@@ -23,12 +23,13 @@ MODEL = {"route": "model"}
 
 def planner() -> None:
     """Planner questions a second, against the same canvas with empty tasks. One worker."""
-    count, rates = 160, {"empty": [], "real": []}
+    count, rates = 240, {"empty": [], "recorded": [], "real": []}
     with rig() as fleet, Client("financials") as client:
         runs = {
             "empty": lambda n: _run_empty(fleet, client, n),
             "real": lambda n: _run(client, _cycled(PLANNER_QUESTIONS, n), **PLANNER),
         }
+        runs["recorded"] = runs["real"]
         for tasks, run in [*runs.items()] * 2:
             fleet.start(1, tasks=tasks)
             run(16)
@@ -38,7 +39,9 @@ def planner() -> None:
             print(f"  {tasks}: {rates[tasks][-1]:.1f} a second, {cpu:.0f} ms of the worker's CPU")
             fleet.stop()
             fleet.redis.client.flushall()
-    _report("planner", statistics.median(rates["real"]) / statistics.median(rates["empty"]))
+    empty, recorded, real = map(statistics.median, rates.values())
+    _report("planner", real / empty)
+    _report("planner, if its stages cost nothing", recorded / empty)
 
 
 def model() -> None:
