@@ -22,13 +22,16 @@ def place_name(wish: Wish) -> list[Meaning]:
     olds = [old for old in wish.earlier.of(Kind.NAME) if _table(old) == _table(wish.part)]
     if _excludes(wish):
         return _excluded(wish, olds)
+    # "In March" is about no company of that name.
+    if wish.part.is_led_by(Sense.IN):
+        olds = [old for old in olds if old.is_led_by(Sense.IN)]
     if _is_about_events(wish) and _direction(wish.part):
         olds = [old for old in olds if _direction(old) == _direction(wish.part)]
     if olds:
         return [meaning for old in olds for meaning in _in_place_of(wish, old)]
     # With no like in the question, a bare name does not say what it has to do with it.
     gains = {Facet.NAME, Facet.ROLE, Facet.IDENTITY}
-    is_placed = wish.part.lead and not wish.adds
+    is_placed = wish.part.lead and not (wish.adds or wish.part.is_led_by(Sense.IN))
     if is_placed and (_is_about_events(wish) or not wish.earlier_has(Facet.ORDER)):
         return [[Edit(wish.appended(wish.phrase), gains=gains, needs=Facet.NAME)]]
     return []

@@ -180,7 +180,8 @@ class Cut:
     @property
     def members(self) -> str:
         """A word for the rows of its subject, such as "companies"."""
-        subject = self.dataset.pack.semantics.subjects.get(self.plans[0].table)
+        subjects = self.dataset.pack.semantics.subjects
+        subject = subjects.get(self.plans[0].table) or next(iter(subjects.values()), None)
         return plural(subject.words[0]) if subject and subject.words else ""
 
     def without(self, *parts: Part) -> str:

@@ -60,7 +60,7 @@ _RESPELT = [
     (_opening(r"(?:break|split|group)(?: it| that| this| them)?(?: down| out| up)? by"), "by "),
     (_opening(r"rank(?:ed)? by"), "by "),
     (_opening(r"convert(?:ed)?(?: it| that| this| them)? (?:to|into)"), "in "),
-    (re.compile(r"(?<!which) (?:ones|filter|breakdown)\b", re.IGNORECASE), ""),
+    (re.compile(r"^the ones |(?<!which) (?:ones|breakdown)\b", re.IGNORECASE), ""),
     (_whole(r"(?:the )?(?:top|biggest|largest) one"), "top 1"),
     (_whole(r"(?:show )?(?:me )?(\d+) of (?:them|those)"), r"\1"),
     (_whole(r"how (?:much|fast) (?:did|has) (?:it|that) (?:grown?|changed?)"), "growth"),
@@ -77,6 +77,7 @@ _CORRECTIONS = [
     _whole(r"(?P<new>.+?),? not (?P<old>.+)"),
     _whole(r"not (?P<old>.+?)(?:,| but|, but) (?P<new>.+)"),
 ]
+_LIFTED = _whole(r"(?:the )?(?P<old>.+) (?:filter|condition)")
 _COMPARISON = _whole(r"how (?:does|do|did) (?P<other>.+) (?:compare|stack up)")
 # Not "IT", the sector.
 PRONOUN = re.compile(r"\b(?:[Ii]ts?|[Tt]h(?:ey|em|eir|ose|ese)|[Hh](?:e|is|er|im)|[Ss]he)\b")
@@ -109,6 +110,9 @@ def read_phrasing(text: str, earlier: str = "") -> Phrasing:
     for swap in filter(None, (pattern.fullmatch(rest) for pattern in _CORRECTIONS)):
         if re.search(rf"\b{re.escape(swap['old'])}\b", earlier, re.IGNORECASE):
             return Phrasing(Mode.INSTEAD, swap["new"], swap["old"])
+    lifted = _LIFTED.fullmatch(rest)
+    if lifted and mode is Mode.DROP and lifted["old"].lower() in earlier.lower():
+        return Phrasing(mode, lifted["old"])
     if comparison := _COMPARISON.fullmatch(rest):
         return Phrasing(Mode.COMPARE, comparison["other"])
     return Phrasing(mode, rest)

@@ -92,6 +92,8 @@ def _place_count(wish: Wish) -> list[Meaning]:
     opening = (Sense.WHAT, Sense.FILLER, Sense.ARTICLE, Sense.BE)
     first = next(piece for piece in wish.earlier.pieces if not says(piece.term, *opening))
     text = wish.spliced(0, first.start, "how many ")
+    if says(first.term, Sense.WHO):
+        text = wish.spliced(0, first.end, f"how many {wish.earlier.members}")
     changes = {*wish.changes, Facet.MEASURE, Facet.INTERVAL}
     return [[Edit(text, changes, needs=Facet.AGGREGATE)]]
 

@@ -1,5 +1,6 @@
 """Asking something else of the same rows: "list them", "when?", "which was the biggest?"."""
 
+import re
 from collections.abc import Iterator, Sequence
 from itertools import product
 
@@ -13,6 +14,7 @@ from sqlchord.core.planner.unread import says
 
 _CONDITIONS = (Kind.NAME, Kind.FILTER, Kind.CONDITION, Kind.TIME, Kind.BOUND)
 _IDLE = (Sense.WHAT, Sense.BE, Sense.ARTICLE, Sense.FILLER, Sense.THAT, Sense.FOR, Sense.OF)
+_LISTS = re.compile(r"\b(?:which|what|who|list|show|name)\b", re.IGNORECASE)
 _MOST_NAMES = 2
 
 
@@ -50,11 +52,14 @@ def _wordings(earlier: Cut, said: Cut, wants_one: bool) -> Iterator[str]:
         if not says(piece.term, *_IDLE) and all(piece not in part.pieces for part in own[:1])
     ]
     if all(says(term, Sense.WHO, Sense.NAME) for term in telling):
-        yield from _listings(earlier, noun)
+        yield from _listings(earlier, noun) if _LISTS.search(said.text) else ()
         return
     wish = " ".join(term.words for term in telling)
     if len(telling) == 1 and says(telling[0], Sense.WHEN, Sense.HOW_MUCH) and not noun:
         yield from _of_the_event(earlier, wish)
+        return
+    if said.of(Kind.GROUPING, Kind.INTERVAL) == said.parts != []:
+        yield from (f"number of {rows} {wish}" for rows in _described(earlier, None, many=True))
         return
     money = "".join(f" in {earlier.words(part)}" for part in earlier.of(Kind.CURRENCY))
     if said.of(Kind.ORDER) and said.of(Kind.MEASURE):
