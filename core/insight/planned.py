@@ -19,14 +19,19 @@ from sqlchord.core.planner.plan import (
     Aggregate,
     Attribute,
     Change,
+    Compare,
+    Days,
     Figure,
+    Fiscal,
     Identity,
     Money,
+    OfKind,
     Plan,
     Share,
     Size,
     TimeKey,
     Value,
+    parts_of,
 )
 
 Fields = dict[str, Any]
@@ -58,6 +63,7 @@ class _Describer:
         self._event = semantics.events.get(plan.table)
         owner = self._event or semantics.subjects.get(plan.table)
         self._noun = singular(owner.words[0] if owner else words(plan.table))
+        self._plan = plan
 
     def outputs(self, value: Value, titles: Titles) -> Iterator[Output]:
         column, *others = titles.shown.values()
@@ -105,7 +111,8 @@ class _Describer:
             case Share():
                 return {"kind": "total", "title": "share", "unit": "percent"}
             case Aggregate("count", of):
-                title = f"number of {plural(self._noun) if of is None else name}"
+                counted = self._rows_counted() if of is None else name
+                title = f"number of {counted}" if counted else "count"
                 return {"kind": "total", "title": title, "unit": "count"}
             case Aggregate(function, of) if function in _FUNCTIONS and (
                 inner := self._figure(of, name)
@@ -115,6 +122,25 @@ class _Describer:
                 if isinstance(of, Figure) and of.measure.over_time == function != "sum":
                     title = inner["title"]
                 return inner | {"kind": "total", "title": title}
+        return None
+
+    def _rows_counted(self) -> str | None:
+        """A figure that runs over time gives each subject a row for each of its periods."""
+        plan = self._plan
+        if self._event:
+            kinds = [each.kind for each in plan.filters if isinstance(each, OfKind)]
+            return plural(kinds[0].words[0] if len(kinds) == 1 else self._noun)
+        own = (plan.outputs, tuple(each for each in plan.filters if isinstance(each, Compare)))
+        runs = {f.timing for f in parts_of(own, Figure) if f.timing and not f.timing.is_single}
+        if not runs:
+            return plural(self._noun)
+        if len(runs) > 1 or Identity() not in plan.outputs:
+            return None
+        match runs.pop():
+            case Fiscal(quarterly=quarterly):
+                return "quarters" if quarterly else "fiscal years"
+            case Days(ends=ends):
+                return f"{ends or 'day'}s"
         return None
 
     def _measure(self, figure: Figure) -> Fields:

@@ -130,7 +130,9 @@ def _contenders(result: Result, figure: Figure) -> tuple[list[Point], str]:
     if is_panel and figure.output.kind != "size" and not result.outline.ranked_by:
         latest = max(filter(None, periods))
         if len(last := [point for point in points if point.period == latest]) > 1:
-            return last, f"the {len(last):,} with a figure for the latest period"
+            if len(last) == len(names):
+                return last, f"these {len(last):,}"
+            return last, f"the {len(last):,} of {len(names):,} with a figure for the latest period"
     if len(points) < rows:
         return points, f"the {len(points):,} of {counted(rows)} with a figure"
     noun = _noun(result) if figure.output.kind != "size" else None

@@ -29,6 +29,9 @@ def of_one_row(result: Result) -> str:
         return (f"{heading}: {facts}" if facts else heading) + _basis(result, told)
     if not told:
         return f"The {title_of(owner)} is {whose}" if owner and whose else _pairs(result)
+    if whose and all(each.kind == "total" and each.unit == "count" for each in told):
+        counts = [_fact(result, each, "is") for each in told]
+        return f"For {whose}, {listed([f'the {fact}' for fact in counts])}"
     basis = _basis(result, told)
     lead, verb = "its" if whose else "the", "was" if basis else "is"
     facts = listed([f"{lead} {_fact(result, each, verb)}" for each in told])
@@ -38,7 +41,9 @@ def of_one_row(result: Result) -> str:
 
 def possessive(name: str) -> str:
     name = short(name)
-    return name if name.endswith(("'s", "'S")) else f"{name}'s"
+    if name.endswith(("'s", "'S")):
+        return name
+    return f"{name}'" if name.endswith(("s", "S")) else f"{name}'s"
 
 
 def _fact(result: Result, output: Output, verb: str, dates: bool = True) -> str:

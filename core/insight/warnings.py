@@ -8,7 +8,7 @@ from sqlchord.core.insight.text import counted, cut_at, listed, short
 from sqlchord.core.stages.results import holds_no_value
 
 # Of a column's rows. One missing figure is always worth saying.
-_MANY_NULLS = 0.25
+_MANY_NULLS, _LEAST_NULLS = 0.25, 3
 _MOST_COLUMNS = 5
 # An outlier lies this many times farther from the other values than they do from each other.
 _FAR = 5
@@ -39,7 +39,8 @@ def _nulls(result: Result) -> Iterator[str]:
     rows = len(result.rows)
     for output in result.outputs:
         missing = result.cells(output.column).count(None)
-        if missing and (output.kind in FIGURES or missing >= _MANY_NULLS * rows):
+        is_many = missing >= max(_LEAST_NULLS, _MANY_NULLS * rows)
+        if is_many or (missing and output.kind in FIGURES):
             where = f" in {missing:,} of {rows:,} rows" if rows > 1 else ""
             yield f"{short(output.column)} has no value{where}."
 

@@ -8,13 +8,8 @@ from sqlchord.core.dataset import Dataset
 from sqlchord.core.errors import QueryError, RefusalError
 from sqlchord.core.guard.parse import parse_query
 from sqlchord.core.guard.run import run_guarded
-from sqlchord.core.insight.chart import chart_of
-from sqlchord.core.insight.keys import keys_in
-from sqlchord.core.insight.result import Result
-from sqlchord.core.insight.sentence import sentence_of
-from sqlchord.core.insight.traced import read_sql, traced_outline
-from sqlchord.core.insight.units import currency_codes
-from sqlchord.core.insight.warnings import warnings_of
+from sqlchord.core.insight.describe import describe
+from sqlchord.core.insight.traced import read_sql
 from sqlchord.core.planner.route import probes_of
 from sqlchord.core.proof.prove import prove
 from sqlchord.core.sql.ctes import expand_ctes
@@ -55,27 +50,17 @@ def execute(linked: Linked, generation: Generation, dataset: Dataset) -> Executi
         verdict = Verdict(status=Status.FAILED, message=str(error))
         return Execution(claims=claims, verdict=verdict, fault=str(error))
 
+    told = describe(result, query, reading, dataset, generation.grounding, generation.outline)
     unknown = (claim.detail for claim in claims if claim.result == "unknown" and claim.detail)
-    outline = generation.outline or traced_outline(query, reading, result.columns, dataset)
-    understood = Result(result, outline, dataset.derived(currency_codes))
-    return Execution(
-        sql=result.sql,
-        claims=claims,
-        columns=result.columns,
-        rows=result.rows,
-        truncated=result.truncated,
-        probes=probes,
-        readings=[
-            *result.readings,
-            *(Reading(kind="unproved", meaning=d) for d in unknown),
-            *warnings_of(understood),
-        ],
-        summary=None if cause else sentence_of(understood),
-        chart=chart_of(understood),
-        outline=None if generation.outline else outline,
-        keys=keys_in(reading, generation.grounding, dataset),
-        verdict=Verdict(status=Status.UNANSWERABLE, message=cause) if cause else None,
-        fault=_unused_rows(generation) if holds_nothing(result.rows) else None,
+    return told.model_copy(
+        update={
+            "claims": claims,
+            "probes": probes,
+            "readings": [*told.readings, *(Reading(kind="unproved", meaning=d) for d in unknown)],
+            "summary": None if cause else told.summary,
+            "verdict": Verdict(status=Status.UNANSWERABLE, message=cause) if cause else None,
+            "fault": _unused_rows(generation) if holds_nothing(result.rows) else None,
+        }
     )
 
 

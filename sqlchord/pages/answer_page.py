@@ -51,7 +51,7 @@ def answer_page(answer: Answer, index: str | None = None) -> str:
         answer=answer,
         index=index,
         trace=trace,
-        is_statement=answer.route is None and bool(answer.sql or trace.get("is_statement")),
+        is_statement=_is_statement(answer, moments),
         tone=TONES[answer.status],
         wording=wording,
         circumstances=circumstances(trace) if trace else [],
@@ -65,6 +65,12 @@ def answer_page(answer: Answer, index: str | None = None) -> str:
         seconds=max((each.began + each.step["seconds"] for each in moments), default=0),
         artifact_text=_artifact_text,
     )
+
+
+def _is_statement(answer: Answer, moments: list[Moment]) -> bool:
+    """A person's own SQL takes no route, and execution is its only step."""
+    stages = [moment.step["stage"] for moment in moments]
+    return answer.route is None and (answer.sql is not None or stages == ["execution"])
 
 
 def _columns(answer: Answer) -> list[_Column]:

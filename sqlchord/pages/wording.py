@@ -4,7 +4,7 @@ from sqlchord.core.answers import Answer, Reading, Status, Usage
 from sqlchord.core.insight.text import counted, cut_at
 
 # Readings of these kinds are reasons for care, and stand beside the rows.
-_WARNING_KINDS = frozenset({"check", "unproved", "coverage", "warning", "narrative"})
+_WARNING_KINDS = frozenset({"check", "unproved", "coverage", "left out", "warning", "narrative"})
 
 
 def status_words(status: Status) -> str:
