@@ -8,7 +8,7 @@ from sqlchord.core.answers import Question
 from sqlchord.core.artifacts import Execution, Generation, ModelCall, Narration, Outline
 from sqlchord.core.dataset import Dataset
 from sqlchord.core.errors import BusyError, SqlchordError
-from sqlchord.core.insight.facts import unfounded
+from sqlchord.core.insight.fact_check import unfounded
 from sqlchord.core.insight.result import Result
 from sqlchord.core.insight.text import listed, short, visible
 from sqlchord.core.insight.units import currency_codes, unit_of

@@ -15,7 +15,16 @@ _LARGE = {"hundred": 2, "thousand": 3, "million": 6, "billion": 9, "trillion": 1
 _POWERS = _LARGE | {"k": 3, "m": 6, "mm": 6, "mn": 6, "mil": 6, "mln": 6, "b": 9, "bn": 9}
 _POWERS |= {"bil": 9, "bln": 9, "t": 12, "tn": 12, "trn": 12}
 _SIGNS = {"$": "USD", "US$": "USD", "€": "EUR", "£": "GBP", "¥": "JPY"}
-_MONEY_WORDS = {"dollar": "USD", "euro": "EUR", "pound": "GBP", "yen": "JPY"}
+_MONEY_WORDS = {"dollar": "USD", "euro": "EUR", "pound": "GBP", "sterling": "GBP", "yen": "JPY"}
+_MONEY_WORDS |= {"franc": "CHF", "yuan": "CNY", "renminbi": "CNY", "rupee": "INR"}
+# Several currencies have each of these names, so none of them is ever borne out.
+_MONEY_WORDS |= {
+    word: word
+    for word in "peso krona kronor krone kroner lira rand reai rouble ruble shekel dirham".split()
+}
+_MONEY_WORDS |= {code.lower(): code for code in "USD EUR GBP JPY CHF CNY CAD AUD INR".split()}
+_OTHER_DOLLARS = r"(?:Canadian|Australian|Zealand|Singapore|Hong\sKong|Taiwan\w*)\s"
+_CURRENCY = rf"(?:US\s|{_OTHER_DOLLARS})?(?:{'|'.join(_MONEY_WORDS)})s?\b"
 
 _WORD = rf"(?:{'|'.join(_WORDS)})\b"
 _POWER = rf"(?:{'|'.join(_POWERS)})\b"
@@ -34,7 +43,7 @@ _NUMBER = re.compile(
     (?P<powers>(?:[\s-]?{_POWER})*)
     (?P<unit>
         \s?%|\s(?:percentage\s)?points?\b|\sper\s?cent\b|\spct\b|x\b|\stimes\b
-      | \s(?:US\s)?(?:{"|".join(_MONEY_WORDS)})s?\b|\s(?-i:[A-Z]{{3}})\b
+      | \s{_CURRENCY}|\swon\b|\s?[$€£¥](?!\s?[0-9])|\s(?-i:[A-Z]{{3}})\b
     )?
     """,
     re.IGNORECASE | re.VERBOSE,
@@ -44,8 +53,9 @@ _VAGUE = re.compile(
     r"""\b(?:
         hal(?:f|ves|v\w+)|twice|thrice|(?:doubl|tripl|trebl|quadrupl|quintupl)\w+|\w+fold|dozens?
       | (?:hundred|thousand|million|billion|trillion|quadrillion|lakh|crore)s?|tens|cents?|bps
-      | basis\spoints?|(?:third|fifth|sixth|seventh|eighth|ninth|tenth)s|decades?
-      | (?:a|one)[\s-](?:third|quarter|fifth|sixth|seventh|eighth|ninth|tenth)
+      | basis\spoints?|decades?|orders?\sof\smagnitude
+      | (?:third|(?:four|fif|six|seven|eigh|nin|ten|eleven|twelf|\w+teen|\w+tie)th)s?
+      | a\squarter
     )\b""",
     re.IGNORECASE | re.VERBOSE,
 )
@@ -72,7 +82,6 @@ def numbers_in(prose: str) -> Iterator[Stated]:
         value = Decimal(digits.replace(",", "")) if digits else _spelt(match["words"])
         power = sum(_POWERS[word] for word in re.findall("[a-z]+", match["powers"].lower()))
         sign, unit = (match["sign"] or "").strip(), (match["unit"] or "").strip()
-        named = unit.lower().removeprefix("us ").removesuffix("s")
         yield Stated(
             text=match[0].strip(),
             start=match.start(),
@@ -80,21 +89,28 @@ def numbers_in(prose: str) -> Iterator[Stated]:
             step=Decimal(1).scaleb(int(value.as_tuple().exponent) + power),
             is_negative=bool(match["minus"] or match["late_minus"]),
             unit=_unit(unit.lower()),
-            currency=_SIGNS.get(sign, sign)
-            or _MONEY_WORDS.get(named)
-            or (unit if re.fullmatch("[A-Z]{3}", unit) else None),
+            currency=_SIGNS.get(sign, sign) or (None if _unit(unit.lower()) else _code(unit)),
             is_scaled=power > 0,
         )
 
 
+def currencies_in(prose: str, whole: bool = False) -> Iterator[tuple[str, str | None]]:
+    """Each currency that is named in words, with its code. `whole`: only if that is all of it."""
+    pattern = rf"^{_CURRENCY}$" if whole else rf"\b{_CURRENCY}"
+    return ((words, _code(words)) for words in re.findall(pattern, prose, re.IGNORECASE))
+
+
 def unreadable_in(prose: str) -> Iterator[str]:
     """Amounts that `numbers_in` cannot give a value: "doubled", "a third", ½, other scripts."""
-    yield from (
-        match[0] for match in re.finditer(r"\bone[\s-](third|quarter|fifth|tenth)\b", prose)
-    )
+    yield from re.findall(r"\b(?:one[\s-]quarter|three[\s-]quarters\sof)\b", prose)
     rest = _NUMBER.sub(" ", prose)
     yield from (match[0] for match in _VAGUE.finditer(rest))
     yield from filter(str.isnumeric, rest)
+
+
+def _code(words: str) -> str | None:
+    named = words.lower().removeprefix("us ").removesuffix("s")
+    return _SIGNS.get(words) or _MONEY_WORDS.get(named) or {"won": "KRW"}.get(named, words or None)
 
 
 def _spelt(text: str) -> Decimal:

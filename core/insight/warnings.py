@@ -28,6 +28,7 @@ def _warnings(result: Result) -> Iterator[str]:
         yield "The query found no value." if rows else "The query found no rows."
         return
     yield from list(_nulls(result))[:_MOST_COLUMNS]
+    yield from list(_unconverted(result))[:_MOST_COLUMNS]
     if repeats := len(rows) - len(set(map(tuple, rows))):
         yield f"{repeats:,} of {counted(len(rows))} repeat an earlier one."
     if len(rows) >= _ONE_IN:
@@ -43,6 +44,15 @@ def _nulls(result: Result) -> Iterator[str]:
         if is_many or (missing and output.kind in FIGURES):
             where = f" in {missing:,} of {rows:,} rows" if rows > 1 else ""
             yield f"{short(output.column)} has no value{where}."
+
+
+def _unconverted(result: Result) -> Iterator[str]:
+    for output in result.outputs:
+        if output.mixed and output.unit in ("money", "price") and not output.unit_columns:
+            yield (
+                f"{short(output.column)} is not converted: each figure behind it is in the "
+                "currency that it is stored in, which the rows do not show."
+            )
 
 
 def _outliers(figure: Figure) -> Iterator[str]:
