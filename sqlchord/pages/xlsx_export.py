@@ -68,7 +68,7 @@ class _Book:
         """A sheet that is left open prints a traceback when it is collected."""
         for sheet in self.workbook.worksheets:
             with suppress(Exception):
-                sheet.close()  # type: ignore[attr-defined]
+                sheet.close()
 
     def _add_rows(self, answer: Answer) -> str:
         """Returns where they start."""
