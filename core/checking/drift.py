@@ -7,6 +7,7 @@ from sqlglot import exp
 
 from sqlchord.core.checking.findings import Place, listed
 from sqlchord.core.checking.inspection import Findings, Inspection
+from sqlchord.core.demo.warehouse import NOTICE_TABLE
 from sqlchord.core.errors import QueryError
 from sqlchord.core.packs.schema import Table
 from sqlchord.core.sql.names import table_node
@@ -23,7 +24,7 @@ def check_drift(inspection: Inspection) -> Findings:
     """This comes first, as it tells the other checks what cannot be read."""
     tables = inspection.pack.schema.tables
     catalog = Catalog(inspection.dataset.warehouse, tables)
-    declared = {catalog.full_name(name) for name in tables}
+    declared = {catalog.full_name(name) for name in [*tables, NOTICE_TABLE]}
     undeclared = [name for name in catalog.tables() if catalog.full_name(name) not in declared]
     for table in tables.values():
         if stored := catalog.columns(table.name):
@@ -31,7 +32,7 @@ def check_drift(inspection: Inspection) -> Findings:
             yield from _reading(inspection, table, catalog.account)
         else:
             yield from _missing_table(inspection, table.name, catalog, undeclared)
-    if undeclared and not inspection.is_demo:
+    if undeclared:
         yield Place(str(inspection.pack.folder / "schema.csv")).warning(
             "new-table",
             f"The warehouse has tables that the pack lacks: {listed(undeclared)}.",

@@ -53,9 +53,11 @@ class Inspection:
         """Whether it can read its tables, and those of the pack's CTEs that it uses."""
         ctes = {name.lower(): cte.sql for name, cte in self.pack.semantics.ctes.items()}
         read = set(tables_read(tree))
+        known = {*ctes, *map(str.lower, self.pack.schema.tables)}
         while used := read & ctes.keys():
             read.update(name for cte in used for name in tables_read(parse_sql(ctes.pop(cte))))
-        return self.unreadable.isdisjoint(read)
+        # A name that is not known has been reported, or is in a file that cannot be read.
+        return read <= known and self.unreadable.isdisjoint(read)
 
     def rows(self, query: exp.Expr) -> list[tuple[Any, ...]]:
         return list(self.dataset.warehouse.stream(query))

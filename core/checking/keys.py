@@ -56,6 +56,8 @@ def _checks(inspection: Inspection) -> Iterator[tuple[Place, str, Findings]]:
         ends = ((each.table, each.columns), (each.target, each.target_columns))
         if all(inspection.can_read(*end) for end in ends):
             yield place, "orphans", _orphans(inspection, each, place)
+            if not _is_declared_unique(inspection, each):
+                yield place, "not-unique", _one_target_each(inspection, each, place)
     for join in schema.computed_joins:
         place = places.in_schema(join.table, references=join.target, condition=join.condition)
         is_readable = inspection.can_read(join.table) and inspection.can_read(join.target)
@@ -84,11 +86,7 @@ def _unique_keys(inspection: Inspection) -> Iterator[tuple[str, UniqueKey, Place
 def _unique(inspection: Inspection, table: str, key: UniqueKey, place: Place) -> Findings:
     condition = [without_schemas(inspection.dataset.parse(key.condition))] if key.condition else []
 
-    def repeated(rows: exp.Expr) -> exp.Select:
-        columns = [exp.column(name) for name in key.columns]
-        query = exp.select(*columns).from_(rows).where(*map(_is_filled, columns), *condition)
-        return query.group_by(*columns).having("COUNT(*) > 1")
-
+    repeated = partial(_repeated, key.columns, condition)
     if count := inspection.scan(table, repeated):
         among = f" where {key.condition}" if key.condition else ""
         yield place.error(
@@ -100,13 +98,40 @@ def _unique(inspection: Inspection, table: str, key: UniqueKey, place: Place) ->
         )
 
 
+def _repeated(names: tuple[str, ...], conditions: list[exp.Expr], rows: exp.Expr) -> exp.Select:
+    columns = [exp.column(name) for name in names]
+    query = exp.select(*columns).from_(rows).where(*map(_is_filled, columns), *conditions)
+    return query.group_by(*columns).having("COUNT(*) > 1")
+
+
+def _is_declared_unique(inspection: Inspection, reference: Reference) -> bool:
+    """With a condition, too: its owner then knows that the join needs one."""
+    keys = inspection.pack.schema.tables[reference.target].unique_keys
+    named = inspection.pack.references.named_table(reference.target)
+    declared = [key.columns for key in keys] + ([(named.key,)] if named else [])
+    return any(set(columns) <= set(reference.target_columns) for columns in declared)
+
+
+def _one_target_each(inspection: Inspection, reference: Reference, place: Place) -> Findings:
+    repeated = partial(_repeated, reference.target_columns, [])
+    if count := inspection.scan(reference.target, repeated):
+        yield place.error(
+            "not-unique",
+            f"This refers to {' + '.join(reference.target_columns)} of {reference.target}, where "
+            f"{count:,} {'value is' if count == 1 else 'values are'} repeated. "
+            "Sums over the join can be too high.",
+            "Refer to a unique column, remove the reference, or mend the rows.",
+            inspection.dataset.warehouse.render(repeated(source(reference.target))),
+        )
+
+
 def _orphans(inspection: Inspection, reference: Reference, place: Place) -> Findings:
     orphans = partial(_without_target, reference)
     if count := inspection.scan(reference.table, orphans):
         yield place.warning(
             "orphans",
-            f"{count:,} of {reference.table}'s rows {'refers' if count == 1 else 'refer'} to no "
-            f"row of {reference.target}, and a join drops them.",
+            f"A join to {reference.target} drops {count:,} {'row' if count == 1 else 'rows'} of "
+            f"{reference.table}, whose key is not there.",
             "Mend the rows, or remove the reference if it is not one.",
             inspection.dataset.warehouse.render(orphans(source(reference.table))),
         )

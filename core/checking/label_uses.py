@@ -18,7 +18,7 @@ class LabelUse:
     path: str
     table: str
     label: str
-    # One pack may serve copies that lack some rows, and such a label is then passed over.
+    # Whether the pipeline passes over the label where no row has it.
     is_optional: bool = False
     # Whether it is looked for among the rows that are offered, rather than as a KEY.
     is_offered: bool = True

@@ -13,6 +13,7 @@ from sqlchord.core.dataset import Dataset, UnknownLabelError
 from sqlchord.core.errors import QueryError
 from sqlchord.core.grounding.catalog import Catalog, Row, read_catalog
 from sqlchord.core.packs.files import PACK_DIALECT
+from sqlchord.core.packs.pack import load_pack, shipped_packs
 from sqlchord.core.packs.references import Reference, References
 from sqlchord.core.sql.labels import named_rows
 from sqlchord.core.sql.names import table_node
@@ -34,10 +35,10 @@ def check_labels(inspection: Inspection) -> Findings:
         try:
             rows = offered(use.table) if use.is_offered else None
             count = _count(inspection, use.table, use.label, rows)
-            # The demo's invented rows are not meant to hold all that a real warehouse does.
-            if count > 1 or not (count or (use.is_optional and inspection.is_demo)):
+            is_excused = use.is_optional and _is_excused(inspection, use.table, use.label)
+            if count > 1 or not (count or is_excused):
                 labels = [] if count else stored(use.table)
-                yield from _mismatch(place, use.table, use.label, count, labels, use.is_optional)
+                yield from _mismatch(place, use.table, use.label, count, labels)
         except (QueryError, UnknownLabelError) as error:
             failed.add(use.table)
             problem = f"The labels of {use.table} were not checked. {error}"
@@ -51,27 +52,43 @@ def check_keys_named(inspection: Inspection, place: Place, tree: exp.Expr) -> Fi
         try:
             if _can_look_up(inspection, table) and (count := _count(inspection, table, label)) != 1:
                 labels = [] if count else _stored_labels(inspection, table)
-                yield from _mismatch(place, table, label, count, labels, is_optional=False)
+                yield from _mismatch(place, table, label, count, labels)
         except QueryError as error:
             yield inspection.failure(place, "label", error)
 
 
+def _is_excused(inspection: Inspection, table: str, label: str) -> bool:
+    """The demo's invented rows are not meant to hold all that a real warehouse does."""
+    return inspection.is_demo and (table, label) in _shipped_labels()
+
+
+@cache
+def _shipped_labels() -> set[tuple[str, str]]:
+    packs = [load_pack(name) for name in shipped_packs()]
+    return {(use.table, use.label) for pack in packs for use in label_uses(pack)} | {
+        (name, label)
+        for pack in packs
+        for name, values in pack.references.values.items()
+        for label in values.synonyms
+    }
+
+
 def _mismatch(
-    place: Place, table: str, label: str, count: int, stored: list[str], is_optional: bool
+    place: Place, table: str, label: str, count: int, stored: list[str], may_lapse: bool = False
 ) -> Findings:
+    """A value of a text column `may_lapse`: no order is "cancelled" today, but one will be."""
     if count:
         remedy = "Use a label or alias that one row has, or choose among them with `prefer`."
         yield place.error("label", f"'{label}' is the label of {count:,} rows of {table}.", remedy)
     elif label in stored:
         problem = f"The curation of {table} leaves out '{label}'."
-        report = place.warning if is_optional else place.error
-        yield report("label", problem, "Widen the curation, or remove this.")
+        yield place.error("label", problem, "Widen the curation, or remove this.")
     else:
         near = process.extractOne(
             label, stored, scorer=fuzz.ratio, processor=utils.default_process, score_cutoff=70
         )
         is_slip = near is not None and near[1] >= _SLIP_SCORE
-        report = place.warning if is_optional and not is_slip else place.error
+        report = place.warning if may_lapse and not is_slip else place.error
         remedy = f"Did you mean '{near[0]}'?" if near else "Write it as it is stored, or remove it."
         yield report("label", f"No row of {table} has the label '{label}'.", remedy)
 
@@ -145,6 +162,6 @@ def _text_values(inspection: Inspection) -> Findings:
         spellings = set(map(utils.default_process, stored))
         for label, words in values.synonyms.items():
             is_stored = not spellings.isdisjoint(map(utils.default_process, [label, *words]))
-            if not is_stored and not inspection.is_demo:
+            if not is_stored and not _is_excused(inspection, name, label):
                 place = at(f"values.{name}.synonyms.{label}")
-                yield from _mismatch(place, name, label, 0, stored, is_optional=True)
+                yield from _mismatch(place, name, label, 0, stored, may_lapse=True)

@@ -1,10 +1,10 @@
 """Whether the pack's own SQL runs, and the bank's examples give answers."""
 
-from collections.abc import Iterator
 from contextlib import suppress
 
 from sqlglot import exp
 
+from sqlchord.core.artifacts import Grounding
 from sqlchord.core.checking.findings import Place, listed
 from sqlchord.core.checking.inspection import Findings, Inspection, source, without_schemas
 from sqlchord.core.checking.labels import check_keys_named
@@ -16,6 +16,7 @@ from sqlchord.core.guard.run import run_guarded
 from sqlchord.core.packs.bank import ENTITY_SLOT, BankExample
 from sqlchord.core.packs.files import parse_sql
 from sqlchord.core.packs.measures import operands
+from sqlchord.core.proof.prove import prove
 from sqlchord.core.sql.ctes import bind_as_of, expand_ctes
 
 
@@ -30,15 +31,32 @@ def check_sql(inspection: Inspection) -> Findings:
         try:
             # A label that another CTE names is reported there.
             with suppress(UnknownLabelError):
-                if not faults and not inspection.rows(_trial(inspection, snippet)):
-                    problem = f"This holds for no row of {snippet.table}."
-                    problem = problem if snippet.table else "This gives no row."
-                    yield place.warning("no-rows", problem, "Check the values that it names.")
+                yield from () if faults else _snippet(inspection, place, snippet)
         except (QueryError, RefusalError) as error:
             yield inspection.failure(place, "sql", error)
 
 
-def _trial(inspection: Inspection, snippet: Snippet) -> exp.Expr:
+def _snippet(inspection: Inspection, place: Place, snippet: Snippet) -> Findings:
+    if not inspection.rows(trial := _trial(inspection, snippet)):
+        problem = f"This holds for no row of {snippet.table}."
+        problem = problem if snippet.table else "This gives no row."
+        yield place.warning("no-rows", problem, "Check the values that it names.")
+    elif snippet.kind != "formula":
+        yield from _disproved(inspection, place, trial, "labels")
+
+
+def _disproved(inspection: Inspection, place: Place, query: exp.Query, *names: str) -> Findings:
+    """SQL that runs and gives rows can still name a value that no row has, or count rows twice."""
+    for claim in prove(query, Grounding(), inspection.dataset):
+        if claim.name in names and claim.result == "disproved":
+            remedy = "Mend the SQL, or declare in schema.csv what makes it right."
+            if claim.name == "labels":
+                yield place.warning("label", claim.detail or "", "Write it as it is stored.")
+            else:
+                yield place.warning("disproved", claim.detail or "", remedy)
+
+
+def _trial(inspection: Inspection, snippet: Snippet) -> exp.Query:
     """A query for the snippet's first row."""
     dataset = inspection.dataset
     tree = dataset.parse(snippet.sql)
@@ -98,21 +116,23 @@ def _example(inspection: Inspection, place: Place, sql: str) -> Findings:
     yield from (faults := list(check_keys_named(inspection, place, tree)))
     try:
         with suppress(UnknownLabelError):
-            if not faults and all(cell is None for row in _rows(inspection, sql) for cell in row):
-                problem = f"The example returns nothing, as of {inspection.as_of}."
-                remedy = "Give it an entity and a period that have data, or set --as-of."
-                yield place.warning("no-rows", problem, remedy)
+            yield from () if faults else _answer(inspection, place, sql)
     except (QueryError, RefusalError) as error:
         yield inspection.failure(place, "example", error)
 
 
-def _rows(inspection: Inspection, sql: str) -> Iterator[list[object]]:
-    """The example's rows, by the way that a verified answer takes."""
+def _answer(inspection: Inspection, place: Place, sql: str) -> Findings:
+    """The example is run by the way that a verified answer takes."""
     dataset, warehouse = inspection.dataset, inspection.dataset.warehouse
     bind_as_of(tree := dataset.parse(sql), inspection.as_of)
     query = parse_query(warehouse.render(tree), warehouse.dialect)
     whole = expand_ctes(query, dataset, inspection.as_of)
-    return map(list, run_guarded(whole, dataset, tag="check").rows)
+    rows = run_guarded(whole.copy(), dataset, tag="check").rows
+    yield from (faults := list(_disproved(inspection, place, whole, "labels", "joins", "fan_out")))
+    if not faults and all(cell is None for row in rows for cell in row):
+        problem = f"The example returns nothing, as of {inspection.as_of}."
+        remedy = "Give it an entity and a period that have data, or set --as-of."
+        yield place.warning("no-rows", problem, remedy)
 
 
 def _bare_keys(inspection: Inspection, place: Place, example: BankExample) -> Findings:

@@ -15,9 +15,10 @@ from sqlchord.core.checking.labels import check_labels
 from sqlchord.core.checking.pack_sql import check_bank, check_sql
 from sqlchord.core.checking.places import Places
 from sqlchord.core.dataset import Dataset
-from sqlchord.core.demo.warehouse import demo_url
+from sqlchord.core.demo.warehouse import NOTICE_TABLE, demo_url
 from sqlchord.core.errors import QueryError, SettingsError, UnavailableError
 from sqlchord.core.packs.pack import salvage_pack
+from sqlchord.core.sql.names import table_node
 from sqlchord.core.warehouse.warehouse import Warehouse
 
 _AGAINST_THE_WAREHOUSE = {
@@ -54,7 +55,8 @@ class PackCheck:
             url = secret.get_secret_value() if secret else demo_url(pack.name, home)
             with closing(Warehouse(url, seconds)) as warehouse:
                 dataset = Dataset(replace(pack, policy=policy), warehouse, home)
-                inspection = Inspection(dataset, self._places, as_of, seconds, faulty, not secret)
+                is_demo = bool(warehouse.stored_columns.of(table_node(NOTICE_TABLE)))
+                inspection = Inspection(dataset, self._places, as_of, seconds, faulty, is_demo)
                 for name, check in _AGAINST_THE_WAREHOUSE.items():
                     report.findings.extend(check(inspection))
                     report.checked.append(name)
@@ -65,5 +67,5 @@ class PackCheck:
             return
         if inspection.unreadable:
             report.skipped.append("what needs a table or column that cannot be read")
-        if not secret:
-            report.skipped.append("synonyms and sets of rows that the demo warehouse lacks")
+        if is_demo:
+            report.skipped.append("the shipped synonyms and sets of rows that the demo lacks")

@@ -1,4 +1,4 @@
-"""Whether the services that the settings name can be used. Nothing is stored in any of them."""
+"""Whether the services that the settings name can be used. No record is stored in any."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass

@@ -14,6 +14,7 @@ from sqlchord.core.packs.schema import Schema, Table
 from sqlchord.core.packs.schema_file import read_schema
 
 SEED = 7
+NOTICE_TABLE = "about_this_data"
 NOTICE = (
     "Every company, figure and deal in the demo warehouse is invented. "
     "Any likeness to a real one is chance."
@@ -56,7 +57,7 @@ def build_demo(pack_name: str, file: Path, seed: int = SEED) -> None:
     draft = file.with_suffix(".draft")
     draft.unlink(missing_ok=True)
     with closing(sqlite3.connect(draft)) as database, database:
-        database.execute("CREATE TABLE about_this_data AS SELECT ? AS notice", [NOTICE])
+        database.execute(f"CREATE TABLE {NOTICE_TABLE} AS SELECT ? AS notice", [NOTICE])
         for table in schema.tables.values():
             _write_table(database, schema, table, tables.rows[table.name])
         database.execute("ANALYZE")

@@ -120,7 +120,10 @@ class Checks:
         if sql:
             tree = parse_sql(sql)
             if not isinstance(tree, exp.Query) or len(tree.selects) < 2:
-                yield place, "this must select the entity's key, and then at least one more column."
+                yield (
+                    place,
+                    "this selects too little. Select the entity's key, and then one more column.",
+                )
             yield from self._sql(place, sql)
 
     def _condition(self, place: str, table: str | None, sql: str | None) -> Faults:

@@ -11,7 +11,7 @@ import sqlglot
 import yaml
 from pydantic import AfterValidator, BaseModel, ConfigDict, ValidationError
 from pydantic_core import ErrorDetails
-from rapidfuzz import process
+from rapidfuzz import fuzz, process
 from sqlglot import exp
 from sqlglot.errors import SqlglotError
 
@@ -30,6 +30,7 @@ _SYNTAX_FAULTS = {
         "YAML takes a colon here for the end of a key. "
         "Put text that has a colon in quotes, or mend the indentation."
     ),
+    "found another document": "a second YAML document begins here. Remove the ---.",
     "expected <block end>": (
         "this does not fit the YAML above it. Mend its indentation, or quote the whole value."
     ),
@@ -139,7 +140,7 @@ def salvage_yaml(file: Path, model: type[Model]) -> Salvaged[Model]:
             return Salvaged(model.model_validate(_without(content, left_out)), faults, left_out)
         except ValidationError as error:
             found = [(_in_file(_place_of(each), left_out), each) for each in error.errors()]
-        faults += [fault for fault in _faults(file, found) if fault not in faults]
+        faults += [fault for fault in _faults(file, model, found) if fault not in faults]
         entries = {at if each["type"] == "extra_forbidden" else at[:2] for at, each in found}
         left_out |= {_still_there(entry, left_out) for entry in entries}
     return Salvaged(model(), faults, left_out)
@@ -231,7 +232,9 @@ def _place_of(detail: ErrorDetails) -> Place:
     return tuple(str(part) for part in (*detail["loc"], *within) if part != "[key]")
 
 
-def _faults(file: Path, found: list[tuple[Place, ErrorDetails]]) -> Iterator[Fault]:
+def _faults(
+    file: Path, model: type[PackModel], found: list[tuple[Place, ErrorDetails]]
+) -> Iterator[Fault]:
     missing = {at for at, detail in found if detail["type"] == "missing"}
     # A misspelt field is also a missing one, and the misspelling is the cause.
     for at, detail in sorted(found, key=lambda each: each[1]["type"] != "extra_forbidden"):
@@ -239,7 +242,7 @@ def _faults(file: Path, found: list[tuple[Place, ErrorDetails]]) -> Iterator[Fau
         if detail["type"] == "extra_forbidden":
             near = process.extractOne(at[-1], beside, score_cutoff=70)
             missing -= {(*at[:-1], near[0])} if near else set()
-            remedy = f"Did you mean {near[0]}?" if near else "Check its spelling and indentation."
+            remedy = f"Did you mean {near[0]}?" if near else _about_field(at[-1], model)
             yield Fault(file, ".".join(at), f"there is no such field. {remedy}")
         elif detail["type"] != "missing":
             yield Fault(file, ".".join(at), _explain(detail))
@@ -247,6 +250,16 @@ def _faults(file: Path, found: list[tuple[Place, ErrorDetails]]) -> Iterator[Fau
             missing -= {(*at[:-1], name) for name in beside}
             remedy = f"Add {' and '.join(beside)}, as docs/packs.md describes."
             yield Fault(file, ".".join(at), f"this field is required. {remedy}")
+
+
+def _about_field(name: str, model: type[PackModel]) -> str:
+    schema = model.model_json_schema()
+    parts = [schema, *schema.get("$defs", {}).values()]
+    fields = sorted({field for part in parts for field in part.get("properties", ())})
+    if name in fields:
+        return "Check its indentation: it belongs at another level."
+    near = process.extractOne(name.lower(), fields, scorer=fuzz.ratio, score_cutoff=75)
+    return f"Did you mean {near[0]}?" if near else "Check its spelling and indentation."
 
 
 def _explain(detail: ErrorDetails) -> str:

@@ -204,7 +204,7 @@ class Warehouse:
     def _cause(self, error: Exception) -> str:
         """The driver's own words, on one line."""
         said = redact(str(getattr(error, "orig", None) or error), self.driver.url)
-        return " ".join(said.split()).rstrip(".") + "."
+        return " ".join(said.split()).rstrip(".?") + "."
 
 
 def _may_write(statement: exp.Expr) -> bool:

@@ -20,12 +20,19 @@ FAULTS = [
     (SCHEMA, "day = sale", "day >= sale", "error not-unique schema.csv:15", "several rows"),
     (SCHEMA, "size,TEXT", "size,TEXT,unique", "error not-unique schema.csv:8", "1 of its"),
     (SCHEMA, "final,INTEGER", "final,INTEGER,,shop.shop_id", "warning orphans schema.csv:13", "1 "),
+    (
+        SCHEMA,
+        "rate,day,DATE",
+        "rate,day,DATE,,sale.day",
+        "error not-unique schema.csv:16",
+        "day of",
+    ),
     (SCHEMA, "final = 1", "#NAME?", "error file schema.csv:14", "took for a formula"),
     (SCHEMA, "size,TEXT", "size,TEXT,TRUE", "error file schema.csv:8", "primary or unique"),
     (SCHEMA, ",,shop.shop_id", "", "warning open-table policy.yaml:3", "sale seems to refer"),
     (REFERENCES, "Southland:", "Sothland:", "error label references.yaml:8", "'Southland'?"),
-    (REFERENCES, "Southland:", "Peru:", "warning label references.yaml:8", "No row of region"),
-    (REFERENCES, "Southland]", "Atlantis]", "warning label references.yaml:11", "curation"),
+    (REFERENCES, "Southland:", "Peru:", "error label references.yaml:8", "No row of region"),
+    (REFERENCES, "Southland]", "Atlantis]", "error label references.yaml:11", "curation"),
     (REFERENCES, "[Northland]", "[Peru]", "error label references.yaml:6", "No row of region"),
     (REFERENCES, "large:", "huge:", "warning label references.yaml:15", "shop.size"),
     (REFERENCES, "Harbour:", "HARBOUR:", "error label references.yaml:22", "'Harbour'?"),
@@ -50,6 +57,11 @@ FAULTS = [
     (BANK, LAST_SQL, "SELECT colour FROM region", "error example bank.yaml:8", "colour"),
     (BANK, LAST_SQL, "SELECT name FROM region, shop", "error example bank.yaml:8", "cross_join"),
     (BANK, LAST_SQL, f"{LAST_SQL} WHERE 1 = 0", "warning no-rows bank.yaml:8", "nothing"),
+    (BANK, LAST_SQL, f"{LAST_SQL} WHERE name <> 'Peru'", "warning label bank.yaml:8", "'Peru'"),
+    (
+        *(BANK, LAST_SQL, "SELECT SUM(active) FROM region JOIN shop USING (region_id)"),
+        *("warning disproved bank.yaml:8", "region"),
+    ),
     (BANK, "regions are there?", "shops are in NORTHLAND", "error file bank.yaml:7", "Two"),
     (
         *(BANK, LAST_SQL, "select TITLE from shop where region_id = KEY('region', 'Northland')"),
@@ -57,11 +69,13 @@ FAULTS = [
     ),
     (POLICY, "cascade: true", "cascade: false", "error open-table policy.yaml:3", "sale, shop"),
     (POLICY, "'Northland'", "'Peru'", "warning no-rows policy.yaml:4", "no row of region"),
+    (POLICY, "= 'Northland'", "<> 'Sothland'", "warning label policy.yaml:4", "'Southland'"),
+    (POLICY, "cascade:", "cascades:", "error file policy.yaml:5", "Did you mean cascade?"),
     (POLICY, "'Northland'", "NOPE(1)", "error sql policy.yaml:4", "NOPE"),
     ("rules.MD", "", "Be brief.", "error file rules.MD", "Rename it to rules.md"),
 ]
 # Faults that others follow from, rightly.
-WITH_OTHERS = {",,shop.shop_id", "<= :as_of", "  shop:", "size,TEXT"}
+WITH_OTHERS = {",,shop.shop_id", "<= :as_of", "  shop:", "size,TEXT", "cascade:"}
 
 
 def test_the_sound_pack_has_no_finding(findings):
@@ -130,10 +144,10 @@ def test_a_box_that_a_spreadsheet_left_unticked_is_no_key(findings):
 
 
 def test_warnings_fail_only_a_strict_run(cli, pack, sound_url, monkeypatch):
-    monkeypatch.chdir(pack((REFERENCES, "Southland:", "Peru:")))
+    monkeypatch.chdir(pack((REFERENCES, "large:", "huge:")))
     lenient = cli("check", "--dataset", ".", "--database", sound_url)
     assert lenient.exit_code == 0
-    assert "warning [label] references.yaml:8 references.region.synonyms.Peru\n" in lenient.stdout
+    assert "warning [label] references.yaml:15 values.shop.size.synonyms.huge\n" in lenient.stdout
     assert lenient.stdout.endswith("0 errors, 1 warning.\n")
     assert cli("check", "--dataset", ".", "--database", sound_url, "--strict").exit_code == 1
 

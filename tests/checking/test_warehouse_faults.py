@@ -89,12 +89,14 @@ def test_a_table_too_large_for_the_limit_is_checked_on_a_sample(
     assert (sampled["code"], "too large" in said(sampled)) == ("unchecked", True)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["financials", "transactions"])
 def test_a_shipped_pack_is_sound_on_the_demo(cli, on_demo, name):
     result = cli("check", "--dataset", name, "--strict", "--timeout", 120, "--as-of", "2026-07-01")
     assert result.exit_code == 0, result.stdout
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "old", "path"),
     [
@@ -117,5 +119,28 @@ def test_the_planners_labels_are_looked_up(cli, request, tmp_path, name, old, pa
 @pytest.mark.parametrize("name", ["financials", "transactions"])
 def test_a_shipped_pack_is_sound_on_its_real_warehouse(cli, real_database, name):
     url = f"sqlite:///{real_database(name)}"
-    result = cli("check", "--dataset", name, "--database", url, "--as-of", "2026-07-01")
+    options = ["--strict", "--timeout", 120, "--as-of", "2026-07-01"]
+    result = cli("check", "--dataset", name, "--database", url, *options)
     assert result.exit_code == 0, result.stdout
+
+
+@pytest.mark.slow
+def test_the_demo_excuses_only_the_labels_that_are_shipped(cli, transactions, tmp_path):
+    file = shutil.copytree(SHIPPED_PACKS / "transactions", tmp_path / "own") / "references.yaml"
+    added = "    synonyms:\n      Atlantis: [the deep]\n"
+    file.write_text(file.read_text().replace("    synonyms:\n", added, 1))
+    url = transactions.warehouse.address
+    result = cli("check", "--dataset", file.parent, "--database", url, "--json", "--timeout", 120)
+    found = [each for each in json.loads(result.stdout)["findings"] if each["code"] == "label"]
+    assert [(each["severity"], "'Atlantis'" in said(each)) for each in found] == [("error", True)]
+
+
+@pytest.mark.slow
+def test_a_draft_of_each_public_database_has_no_error(cli, shared_dir, tmp_path):
+    files = sorted(shared_dir.glob("benchmarks/*/databases/*.sqlite"))
+    assert files
+    for file in files:
+        url, folder = f"sqlite:///{file}", tmp_path / file.stem
+        assert cli("init", url, "--out", folder).exit_code == 0
+        result = cli("check", "--dataset", folder, "--database", url)
+        assert result.exit_code == 0, result.stdout
