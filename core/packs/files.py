@@ -9,7 +9,7 @@ from typing import Annotated, Any, Generic, NamedTuple, TypeVar
 
 import sqlglot
 import yaml
-from pydantic import AfterValidator, BaseModel, ConfigDict, ValidationError
+from pydantic import AfterValidator, BaseModel, ConfigDict, ValidationError, model_validator
 from pydantic_core import ErrorDetails
 from rapidfuzz import fuzz, process
 from sqlglot import exp
@@ -40,6 +40,15 @@ _SYNTAX_FAULTS = {
 class PackModel(BaseModel):
     # A misspelt field would otherwise be a rule that silently never holds.
     model_config = ConfigDict(frozen=True, extra="forbid", coerce_numbers_to_str=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _without_empty_sections(cls, given: object) -> object:
+        """A heading with nothing under it, such as `examples:`, is null in YAML."""
+        if not isinstance(given, dict) or None not in given.values():
+            return given
+        empty = {name for name, field in cls.model_fields.items() if field.default in ([], {}, ())}
+        return {key: value for key, value in given.items() if value is not None or key not in empty}
 
 
 class Fault(NamedTuple):

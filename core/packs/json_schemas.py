@@ -86,6 +86,10 @@ class _ForEditors(GenerateJsonSchema):
             # These come from the entry's key, and from its owner.
             del fields["name"], fields["table"]
             described["required"] = [name for name in described["required"] if name in fields]
+        for field in fields.values():
+            # A heading may have nothing under it.
+            if field.get("default") in ([], {}) and "type" in field:
+                field["type"] = [field["type"], "null"]
         for base in reversed(model.__mro__):
             if base.__module__.startswith("sqlchord."):
                 for comment, name in _COMMENTED_FIELD.findall(inspect.getsource(base)):

@@ -34,6 +34,7 @@ def test_the_shipped_packs_meet_them(file):
     ("name", "text", "is_sound"),
     [
         ("bank", "", True),
+        ("bank", "examples:", True),
         ("references", "references: {form: {key: id, label: name, defaults: [1040]}}", True),
         ("references", "references: {form: {key: id, lable: name}}", False),
         ("semantics", "subjects: {shop: {}}", False),
