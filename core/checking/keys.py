@@ -115,7 +115,7 @@ def _is_declared_unique(inspection: Inspection, reference: Reference) -> bool:
 def _one_target_each(inspection: Inspection, reference: Reference, place: Place) -> Findings:
     repeated = partial(_repeated, reference.target_columns, [])
     if count := inspection.scan(reference.target, repeated):
-        yield place.error(
+        yield place.warning(
             "not-unique",
             f"This refers to {' + '.join(reference.target_columns)} of {reference.target}, where "
             f"{count:,} {'value is' if count == 1 else 'values are'} repeated. "

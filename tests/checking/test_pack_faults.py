@@ -4,7 +4,7 @@ import pytest
 
 from sqlchord.core.errors import PackError
 from sqlchord.core.packs.pack import load_pack
-from tests.checking.conftest import brief, said
+from tests.checking.conftest import PACK, brief, said
 
 SCHEMA, REFERENCES, SEMANTICS = "schema.csv", "references.yaml", "semantics.yaml"
 BANK, POLICY = "bank.yaml", "policy.yaml"
@@ -24,7 +24,7 @@ FAULTS = [
         SCHEMA,
         "rate,day,DATE",
         "rate,day,DATE,,sale.day",
-        "error not-unique schema.csv:16",
+        "warning not-unique schema.csv:16",
         "day of",
     ),
     (SCHEMA, "final = 1", "#NAME?", "error file schema.csv:14", "took for a formula"),
@@ -132,6 +132,12 @@ def test_a_pack_with_a_misnamed_file_does_not_load_without_it(pack, name, saved)
 @pytest.mark.parametrize("typed", ["Sale", "sale.", "\uff53ale"])
 def test_a_table_is_named_as_most_of_its_rows_spell_it(findings, typed):
     assert findings((SCHEMA, "sale,sale_id", f"{typed},sale_id")) == []
+
+
+def test_a_heading_with_nothing_under_it_is_an_empty_section(findings, pack):
+    edits = [(BANK, PACK[BANK], "examples:\n"), (REFERENCES, "Harbour: [the dock]", "# None yet.")]
+    assert findings(*edits) == []
+    assert not load_pack(pack(*edits)).bank.examples
 
 
 def test_a_table_can_be_left_open_on_purpose(findings):

@@ -13,6 +13,8 @@ from tests.pipeline.weaviate_stand_in import weaviate_stand_in
 from tests.queue.fleet import PASSWORD, Redis
 from tests.servers import execute
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def check(cli, pack, monkeypatch):

@@ -14,6 +14,7 @@ from tests.servers import ENGINES, execute
 ACCOUNT = "SQLCHORD_DATABASE_URL"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("engine", ENGINES)
 def test_drift_and_broken_keys_are_found_on_every_engine(findings, new_database, engine):
     url = new_database(
