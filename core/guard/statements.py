@@ -1,7 +1,11 @@
 """A person's own SQL, from a file's line to an answer."""
 
+import os
 import secrets
+import socket
+import time
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date, timedelta
 from pathlib import Path
@@ -9,15 +13,18 @@ from pathlib import Path
 from sqlglot import Dialects
 
 from sqlchord.core.answers import Answer, Key, Question, Status
-from sqlchord.core.audit.records import Job, now
+from sqlchord.core.artifacts import Execution, Grounding, Verdict
+from sqlchord.core.audit.records import SQL_FLEET, Job, Slot, Step, now
 from sqlchord.core.audit.store import AuditStore
 from sqlchord.core.dataset import Dataset
 from sqlchord.core.entitlements.entitlement import Entitlement
 from sqlchord.core.errors import InputError, RefusalError, SqlchordError
 from sqlchord.core.guard.check import check_query
-from sqlchord.core.guard.parse import MAX_SQL_CHARACTERS, too_deep
-from sqlchord.core.guard.run import run_guarded
+from sqlchord.core.guard.parse import MAX_SQL_CHARACTERS, parse_query, too_deep
+from sqlchord.core.guard.run import GuardedRows, run_guarded
 from sqlchord.core.guard.text import check_text
+from sqlchord.core.insight.describe import describe
+from sqlchord.core.insight.traced import read_sql
 from sqlchord.core.question_files import read_id
 from sqlchord.core.records.files import read_records, rereadable
 from sqlchord.core.records.record import RawRecord
@@ -27,6 +34,7 @@ _DIALECTS = {dialect.value: dialect.value for dialect in Dialects if dialect.val
 }
 # If this process dies, the audit store fails the statement this long after its time limit.
 _GRACE = timedelta(minutes=10)
+_TOLD = ("sql", "columns", "rows", "truncated", "readings", "summary", "chart")
 
 
 @dataclass(frozen=True)
@@ -73,14 +81,37 @@ def run_statement(statement: Statement, dataset: Dataset, name: str, store: Audi
     if statement.problem:
         return answer
     store.accept(_job(answer, dataset, name))
-    outcome: dict[str, object]
+    started = time.perf_counter()
     try:
-        result = run_guarded(statement.sql, dataset, tag=answer.id, dialect=statement.dialect)
-        outcome = {"status": Status.ANSWERED, **vars(result)}
+        rows = run_guarded(statement.sql, dataset, tag=answer.id, dialect=statement.dialect)
+        execution = _described(rows, statement, dataset)
+        outcome = {name: getattr(execution, name) for name in _TOLD} | {"status": Status.ANSWERED}
     except SqlchordError as error:
         status = Status.REFUSED if isinstance(error, RefusalError) else Status.FAILED
+        execution = Execution(verdict=Verdict(status=status, message=_printable(str(error))))
         outcome = {"status": status, "message": _printable(str(error))}
+    store.add_step(_step(answer.id, execution, dataset, time.perf_counter() - started))
     return store.finish(answer.model_copy(update=outcome))
+
+
+def _described(rows: GuardedRows, statement: Statement, dataset: Dataset) -> Execution:
+    # The rows stand even where the pack's reference tables cannot be read.
+    with suppress(SqlchordError):
+        query = parse_query(statement.sql, statement.dialect or dataset.warehouse.dialect)
+        return describe(rows, query, read_sql(query, dataset), dataset, Grounding())
+    return Execution(**vars(rows))
+
+
+def _step(question_id: str, execution: Execution, dataset: Dataset, seconds: float) -> Step:
+    return Step(
+        **Slot(question_id, 1, "execution", 1)._asdict(),
+        worker=f"{os.getpid()}@{socket.gethostname()}",
+        pack_version=dataset.pack.version,
+        warehouse=dataset.warehouse.fingerprint,
+        finished_at=now(),
+        seconds=round(seconds, 6),
+        artifact=execution.model_dump_json(),
+    )
 
 
 def blank_answer(statement: Statement, status: Status, message: str | None = None) -> Answer:
@@ -108,7 +139,7 @@ def _job(answer: Answer, dataset: Dataset, name: str) -> Job:
             role=dataset.role,
         ),
         # No worker serves this fleet, so none will take the SQL for a question.
-        fleet="sql",
+        fleet=SQL_FLEET,
         pack_version=dataset.pack.version,
         warehouse=dataset.warehouse.fingerprint,
         priority=0,
