@@ -18,6 +18,8 @@ from sqlchord.core.schema_linking.describe import describe_schema
 
 # A sentence may wrap over lines, but ends with its paragraph, heading or list item.
 _SENTENCE_END = re.compile(r"((?<=[a-z)`][.!?])\s+(?=[^a-z])|\n\s*\n|\n(?=\s*(?:[-*#|]|\d+\.)))")
+# Three or more joined parts, as in an identifier or 1994/8/25.
+_COMPOUND = re.compile(r"\b\w+(?:[-/.:]\w+){2,}")
 
 
 @dataclass(frozen=True)
@@ -90,13 +92,28 @@ def examples_section(examples: Iterable[Example]) -> str:
 
 
 def question_sections(question: Question, spans: Spans) -> list[str]:
-    dates = (f'- "{when.words}": {_with_range(when)}' for when in spans.dates)
-    numbers = (f'- "{number.words}": {number.value:f}' for number in spans.numbers)
+    dates = _hints(question.text, ((when.words, _with_range(when)) for when in spans.dates))
+    numbers = _hints(question.text, ((each.words, f"{each.value:f}") for each in spans.numbers))
     return [
         section("Dates, as a parser read them; the house rules come first", dates),
         section("Numbers, in whole units; scale them to the column's unit", numbers),
         section(f"Question, asked on {question.as_of:%A} {question.as_of}", [question.text]),
     ]
+
+
+def _hints(text: str, readings: Iterable[tuple[str, str]]) -> list[str]:
+    return [
+        f'- "{words}": {meaning}'
+        for words, meaning in dict.fromkeys(readings)
+        if not _is_fragment(words, text)
+    ]
+
+
+def _is_fragment(words: str, text: str) -> bool:
+    """Whether the words stand only inside something longer, which their reading would belie."""
+    pattern = re.compile(rf"(?<!\w){re.escape(words)}(?!\w)")
+    rest = _COMPOUND.sub(lambda whole: whole[0] if whole[0] in words else " ", text)
+    return words in text and rest != text and not pattern.search(rest)
 
 
 def _with_range(when: ResolvedDates) -> str:

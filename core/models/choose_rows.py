@@ -17,7 +17,7 @@ from sqlchord.core.models.briefing import (
 )
 from sqlchord.core.models.chat import ChatModel
 from sqlchord.core.models.evidence import narrowed
-from sqlchord.core.models.listings import listing, named_sets
+from sqlchord.core.models.listings import listing, named_sets, stored_value
 from sqlchord.core.models.replies import Reply
 
 # A table this small is shown whole: no search finds "the Nordics" among countries, a model does.
@@ -96,7 +96,7 @@ def choose_rows(
 def _matches(spans: Spans, dataset: Dataset) -> Iterator[str]:
     for row in spans.rows:
         if (column := f"{row.table}.{row.column}") in dataset.pack.references.values:
-            yield f'- "{row.words}" could be {column} {one_line(row.label)}'
+            yield f'- "{row.words}" could be {column} {stored_value(row.label)}'
         else:
             yield f'- "{row.words}" could be {row.table} {row.id} ({one_line(row.label)})'
 

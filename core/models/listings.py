@@ -20,13 +20,19 @@ def listing(
     lines = [
         _row_line(funnel.rows[at], with_names, at in without_data)
         if reference
-        else one_line(funnel.rows[at].label)
+        else stored_value(funnel.rows[at].label)
         for at in places
     ]
     part = "" if len(lines) == len(funnel.rows) else f" ({len(lines)} of {len(funnel.rows):,})"
     kind = f"{funnel.column}: label" if reference else "stored values"
     heading = f"## {funnel.name}{part} [{kind}] {one_line(redacted(funnel.description, dataset))}"
     return "\n".join([heading.rstrip(), *lines, ""])
+
+
+def stored_value(value: str) -> str:
+    """With all its spaces, which a query must match. Quotes show those at its ends."""
+    line = " ".join(value.splitlines())
+    return line if line and line == line.strip() else f"'{line}'"
 
 
 def named_sets(dataset: Dataset) -> Iterator[str]:
