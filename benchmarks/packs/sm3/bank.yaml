@@ -7,12 +7,12 @@ examples:
       WHERE p.id IN (SELECT a.patient FROM allergies a WHERE a.category = 'food')
         AND p.id IN (SELECT c.patient FROM careplans c WHERE c.stop IS NULL)
 
-  - question: How much did Aetna bear of emergency visits in 2021?
+  - question: How much did Humana bear of emergency visits in 2021?
     reasoning: A visit names its payer, and holds what that payer bore.
     sql: |
       SELECT SUM(e.payer_coverage) AS covered
       FROM encounters e
-      WHERE e.payer = KEY('payers', 'Aetna')
+      WHERE e.payer = KEY('payers', 'Humana')
         AND e.encounterclass = 'emergency'
         AND e.start >= '2021-01-01' AND e.start < '2022-01-01'
 
