@@ -151,8 +151,8 @@ def _is_denied(inspection: Inspection, table: str, column: str) -> bool:
 
 
 def _first_row(table: str, columns: list[str]) -> exp.Select:
-    selected = [exp.column(name) for name in columns] or [exp.Literal.number(1)]
-    return exp.select(*selected).from_(table_node(table)).limit(1)
+    selected: list[exp.Expr] = [exp.column(name) for name in columns]
+    return exp.select(*selected or [exp.convert(1)]).from_(table_node(table)).limit(1)
 
 
 def _writing(inspection: Inspection, catalog: Catalog) -> Findings:

@@ -16,6 +16,7 @@ from sqlchord.core.guard.run import run_guarded
 from sqlchord.core.packs.bank import ENTITY_SLOT, BankExample
 from sqlchord.core.packs.files import parse_sql
 from sqlchord.core.packs.measures import operands
+from sqlchord.core.packs.references import EntityTable, Reference
 from sqlchord.core.proof.prove import prove
 from sqlchord.core.sql.ctes import bind_as_of, expand_ctes
 
@@ -137,7 +138,7 @@ def _answer(inspection: Inspection, place: Place, sql: str) -> Findings:
 
 def _bare_keys(inspection: Inspection, place: Place, example: BankExample) -> Findings:
     references = inspection.pack.references
-    named = {**references.references, **references.entities}
+    named: dict[str, Reference | EntityTable] = {**references.references, **references.entities}
     # A bare `id` could be any table's.
     tables = {
         each.key: table for table, each in named.items() if each.key not in ("id", each.label)
