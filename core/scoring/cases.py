@@ -7,7 +7,7 @@ from typing import Annotated, Any, TypeVar
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, ValidationError
 
-from sqlchord.core.answers import Key
+from sqlchord.core.answers import Key, Request
 from sqlchord.core.errors import InputError
 from sqlchord.core.guard.statements import find_dialect
 from sqlchord.core.question_files import BadRecord, request_of
@@ -70,43 +70,40 @@ def read_cases(file: Path) -> list[Case]:
     cases: dict[str, Case] = {}
     with rereadable(file) as source:
         for number, record in enumerate(read_records(source, ("question", "sql")), 1):
-            case = _case(record, number, file)
-            if cases.setdefault(str(case.id), case) is not case:
-                raise InputError(
-                    f"{file}: {record.place}: the id {case.id} is used twice. Give each its own."
-                )
+            request = request_of(record)
+            if isinstance(request, BadRecord):
+                raise InputError(f"{file}: {request.problem}")
+            try:
+                case = _case(record, request, number)
+                if cases.setdefault(str(case.id), case) is not case:
+                    raise InputError(f"the id {case.id} is used twice. Give each its own.")
+            except InputError as error:
+                raise InputError(f"{file}: {record.place}: {error}") from None
     if not cases:
         raise InputError(f"{file} holds no question. Check the path.")
     return list(cases.values())
 
 
-def validated(shape: type[Shape], record: RawRecord, file: Path, **settled: object) -> Shape:
-    fields = {name: _readable(name, value) for name, value in record.fields.items()}
+def validated(shape: type[Shape], record: RawRecord, **settled: object) -> Shape:
+    fields = {name: readable(name, value) for name, value in record.fields.items()}
     given = {name: value for name, value in fields.items() if value not in (None, "")}
     try:
         return shape.model_validate(given | settled)
     except ValidationError as error:
         fault = error.errors()[0]
-        problem = f"{fault['loc'][0]}: {fault['msg']}. Mend it."
-    except InputError as error:
-        problem = str(error)
-    raise InputError(f"{file}: {record.place}: {problem}")
+        raise InputError(f"{fault['loc'][0]}: {fault['msg']}. Mend it.") from None
 
 
-def _case(record: RawRecord, number: int, file: Path) -> Case:
-    request = request_of(record)
-    if isinstance(request, BadRecord):
-        raise InputError(f"{file}: {request.problem}")
+def _case(record: RawRecord, request: Request, number: int) -> Case:
     if "sql" not in record.fields:
         raise InputError(
-            f'{file}: {record.place}: there is no "sql". Add the gold query, or null if the '
-            "question has no answer."
+            'there is no "sql". Add the gold query, or null if the question has no answer.'
         )
     ref = number if request.ref is None else request.ref
-    return validated(Case, record, file, id=ref, question=request.question, as_of=request.as_of)
+    return validated(Case, record, id=ref, question=request.question, as_of=request.as_of)
 
 
-def _readable(name: str, value: Any) -> Any:
+def readable(name: str, value: Any) -> Any:
     if not isinstance(value, str):
         return value
     text = value.strip().encode(errors="replace").decode()

@@ -39,14 +39,20 @@ class Judge:
         self._failures = 0
 
     def rule(
-        self, question: str, gold: tuple[str, Sample], predicted: tuple[str, Sample]
+        self,
+        question: str,
+        gold: tuple[str, Sample],
+        predicted: tuple[str, Sample],
+        difference: str,
     ) -> Ruling:
         """Each side is SQL with its rows. There is no opinion if the model gives none."""
         sides = {
             name: {"sql": sql, **sample.model_dump()}
             for name, (sql, sample) in (("gold", gold), ("predicted", predicted))
         }
-        text = json.dumps({"question": question, **sides}, ensure_ascii=False)
+        text = json.dumps(
+            {"question": question, **sides, "difference": difference}, ensure_ascii=False
+        )
         calls: list[ModelCall] = []
         if text not in self._opinions and self._failures < MAX_FAILURES:
             messages = [

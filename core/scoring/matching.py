@@ -5,7 +5,7 @@ from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 
 from sqlchord.core.answers import Cell
-from sqlchord.core.insight.text import counted
+from sqlchord.core.insight.text import counted, short
 from sqlchord.core.scoring.cells import GoldColumn
 
 # Many columns of the same few values can be paired in very many ways.
@@ -41,7 +41,8 @@ def difference(gold: Result, predicted: Result, *, ordered: bool, strict: bool) 
     pairing = _Pairing(gold, predicted, strict)
     for at, candidates in enumerate(pairing.candidates):
         if not candidates:
-            return f"No column has the values of {gold.columns[at]}." if same_size else sizes
+            name = short(gold.columns[at])
+            return f"No column has the values of gold's {name}." if same_size else sizes
     if pairing.exists(ordered=ordered):
         return _fan_out(gold, predicted)
     if ordered and pairing.exists(ordered=False):

@@ -13,7 +13,7 @@ from sqlchord.core.models.sql_text import bare_sql
 from sqlchord.core.question_files import read_id
 from sqlchord.core.records.files import read_records, rereadable
 from sqlchord.core.records.record import RawRecord
-from sqlchord.core.scoring.cases import Case, Dialect, Fields, NeededEntity, validated
+from sqlchord.core.scoring.cases import Case, Dialect, Fields, NeededEntity, readable, validated
 
 _READS_A_TABLE = re.compile(r"\b(?:SELECT|select)\b.*\b(?:FROM|from)\b", re.DOTALL)
 _BLANK_LINE = re.compile(r"(?<=;)[ \t]*\n\s*\n")
@@ -52,6 +52,8 @@ class Prediction(Fields):
     message: str | None = None
     truncated: bool = False
     trace: Trace | None = None
+    # Why its record cannot be used.
+    fault: str | None = None
 
     @property
     def latency(self) -> float | None:
@@ -65,45 +67,64 @@ class Prediction(Fields):
         if self.status and self.sql and not self.truncated:
             # The guard added this, and it cut nothing.
             return self.sql.removesuffix(f" LIMIT {max_rows + 1}")
-        if self.sql and not self.sql.startswith("```"):
+        # EHRSQL, and files that went through a table, spell out a null.
+        if self.sql and not self.sql.startswith("```") and self.sql.lower() != "null":
             return self.sql
         return _sql_in(without_thinking(self.sql or self.output or ""), dialect)
 
 
-def read_predictions(file: Path, cases: Sequence[Case]) -> list[Prediction]:
+def read_predictions(file: Path, cases: Sequence[Case]) -> tuple[list[Prediction], list[str]]:
+    """The predictions, and what is wrong with each record that names no question.
+
+    A broken record can only lower the figures, so it does not stop the rest from being scored.
+    """
     ids = {case.question: case.id for case in cases}
+    predictions, unread = [], []
     with rereadable(file) as source:
-        predictions = [_prediction(record, ids, file) for record in read_records(source, ("id",))]
-    if not predictions:
-        raise InputError(f"{file} holds no prediction. Check the path.")
+        for record in read_records(source, ("id",)):
+            try:
+                predictions.append(_prediction(record, _question_id(record, ids)))
+            except InputError as error:
+                unread.append(f"{file}: {record.place}: {error}")
+    if all(prediction.fault for prediction in predictions):
+        faults = [*unread, *(f"{file}: {prediction.fault}" for prediction in predictions)]
+        raise InputError(faults[0] if faults else f"{file} holds no prediction. Check the path.")
     known = {str(case.id) for case in cases}
     if not any(str(prediction.id) in known for prediction in predictions):
         raise InputError(
             f"No id in {file} is a question's: its first is {predictions[0].id}, and the first "
             f"question's is {cases[0].id}. Check that the two files belong together."
         )
-    return predictions
+    return predictions, unread
 
 
-def _prediction(record: RawRecord, ids: dict[str, Key], file: Path) -> Prediction:
+def _is_answer(record: RawRecord) -> bool:
+    """Whether we wrote it. Its `id` is then ours, and `ref` is the question's."""
+    return {"ref", "status"} <= record.fields.keys()
+
+
+def _question_id(record: RawRecord, ids: dict[str, Key]) -> Key:
+    if record.problem:
+        raise InputError(record.problem)
     fields = record.fields
-    try:
-        if record.problem:
-            raise InputError(record.problem)
-        if not {"sql", "output", "status"} & fields.keys():
-            raise InputError('there is no "sql" or "output". Add one; null is a refusal to answer.')
-        # In an answer, `id` is ours and `ref` is the question's.
-        is_answer = {"ref", "status"} <= fields.keys()
-        ref = read_id(fields.get("ref" if is_answer else "id"))
-        if ref is None:
-            ref = ids.get(str(fields.get("question")).strip(), read_id(fields.get("id")))
-        if ref is None:
-            raise InputError('there is no "id". Add the id of the question that it answers.')
-    except InputError as error:
-        raise InputError(f"{file}: {record.place}: {error}") from None
+    ref = read_id(fields.get("ref" if _is_answer(record) else "id"))
+    if ref is None:
+        ref = ids.get(str(fields.get("question")).strip(), read_id(fields.get("id")))
+    if ref is None:
+        raise InputError('there is no "id". Add the id of the question that it answers.')
+    return ref
+
+
+def _prediction(record: RawRecord, ref: Key) -> Prediction:
     # Another system's `status` or `trace` means something else.
-    foreign = {} if is_answer else {"status": None, "trace": None}
-    return validated(Prediction, record, file, id=ref, **foreign)
+    foreign = {} if _is_answer(record) else {"status": None, "trace": None}
+    try:
+        if not {"sql", "output", "status"} & record.fields.keys():
+            raise InputError('there is no "sql" or "output". Add one; null declines the question.')
+        return validated(Prediction, record, id=ref, fault=None, **foreign)
+    except InputError as error:
+        system = readable("system", str(record.fields.get("system") or "")) or None
+        return Prediction(id=ref, system=system, fault=f"{record.place}: {error}")
 
 
 def _sql_in(reply: str, dialect: str) -> str | None:

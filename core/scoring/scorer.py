@@ -60,6 +60,11 @@ class Scorer:
         except FAULTS as fault:
             self.golds, self._gold_fault = [], f"The gold SQL fails. {fault}"
 
+    @property
+    def fails_on_a_copy(self) -> bool:
+        """Whether gold does, so that the copy tests nothing."""
+        return bool(self.golds) and len(self._golds_on_copies) < len(self._copies)
+
     def score(self, prediction: Prediction | None, system: str | None = None) -> Verdict:
         """With no `prediction`, the verdict on `system` for having none."""
         if self._gold_fault:
@@ -70,13 +75,15 @@ class Scorer:
         if self.golds:
             gold = self.golds[0]
             findings = {"difficulty": difficulty_of(gold.query)} | findings
-            findings.setdefault("right_on_all_copies", False if self._copies else None)
+            findings.setdefault("right_on_all_copies", False if self._golds_on_copies else None)
         if findings["outcome"] not in ("right", "unproven"):
             findings.setdefault("cause", "other")
         facts = _facts(self._case, prediction, system) | findings
         return Verdict(**facts, correct=findings["outcome"] == "right")
 
     def _examine(self, prediction: Prediction) -> Findings:
+        if prediction.fault:
+            return {"outcome": "invalid", "valid": False, "detail": prediction.fault}
         native = self._database.warehouse.dialect
         dialect = prediction.dialect or (not prediction.status and self._case.dialect) or native
         sql = prediction.statement(dialect, self._max_rows)
@@ -139,7 +146,7 @@ class Scorer:
             # Right rows need the right keys, however the query came by them.
             "keys_right": None if findings["keys_right"] is None else True,
             "empty_gold": not proved and not gold.result.rows,
-            "right_on_all_copies": self._holds_on_copies(query) if self._copies else None,
+            "right_on_all_copies": self._holds_on_copies(query) if self._golds_on_copies else None,
         }
 
     def _likeness(self, query: Query, gold: Gold) -> Findings:
@@ -163,14 +170,14 @@ class Scorer:
         return min(self.golds, key=remoteness)
 
     def _differing(self, query: Query, result: Result, gold: Gold) -> Findings:
-        ours, theirs = _sample(gold.result), _sample(result)
+        ours, theirs = _sample(gold.result, result), _sample(result, gold.result)
         detail = gold.difference(result, strict=self._rules.strict)
         findings = {"outcome": "wrong", "detail": detail, "gold_sample": ours, "sample": theirs}
         # The judge would forgive what only `strict` forbids.
         if not self._rules.judge or not gold.difference(result, strict=False):
             return findings
         sides = (gold.query.sql, ours), (query.sql, theirs)
-        opinion, usage = self._rules.judge.rule(self._case.question, *sides)
+        opinion, usage = self._rules.judge.rule(self._case.question, *sides, str(detail))
         if opinion is None:
             return findings | {"judge_usage": usage}
         ruled = {"tier": 3, "judge_usage": usage, "detail": f"{detail} Judge: {opinion.reason}"}
@@ -188,7 +195,6 @@ class Scorer:
 
     @cached_property
     def _golds_on_copies(self) -> list[tuple[Database, list[Gold]]]:
-        """A copy on which gold fails tests nothing."""
         found = []
         for copy in self._copies:
             with suppress(*FAULTS):
@@ -214,10 +220,16 @@ def _facts(case: Case | None, prediction: Prediction | None, system: str | None)
     return facts
 
 
-def _sample(result: Result) -> Sample:
+def _sample(result: Result, other: Result | None = None) -> Sample:
+    """Where not all rows fit, those that `other` lacks come first."""
+
     def shortened(cell: Cell) -> Cell:
         is_long = isinstance(cell, str) and len(cell) > SAMPLE_CHARACTERS
         return f"{str(cell)[:SAMPLE_CHARACTERS]}…" if is_long else cell
 
-    rows = [list(map(shortened, row)) for row in result.rows[:SAMPLE_ROWS]]
-    return Sample(columns=result.columns, rows=rows, size=len(result.rows))
+    rows = result.rows
+    if other and len(rows) > SAMPLE_ROWS:
+        shared = set(map(tuple, other.rows))
+        rows = sorted(rows, key=lambda row: tuple(row) in shared)
+    shown = [list(map(shortened, row)) for row in rows[:SAMPLE_ROWS]]
+    return Sample(columns=result.columns, rows=shown, size=len(rows))

@@ -13,7 +13,7 @@ Difficulty = Literal["simple", "moderate", "complex"]
 
 
 class Sample(Record):
-    """The start of a result."""
+    """Some rows of a result, and how many it has."""
 
     columns: list[str]
     rows: list[list[Cell]]
@@ -64,6 +64,11 @@ class Verdict(Record):
     def is_right(self) -> bool:
         """Without the judge's word."""
         return self.correct and self.tier < 3
+
+    @property
+    def is_void(self) -> bool:
+        """Whether its question could not be scored, for want of gold rows or of a database."""
+        return self.outcome == "unscored" and self.question is not None
 
     def to_line(self) -> str:
         """One line of JSON, which holds no rows of the warehouse."""

@@ -7,7 +7,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 from rich.console import Console
@@ -25,6 +25,9 @@ from sqlchord.cli.options import (
 from sqlchord.cli.printing import tell, warn
 from sqlchord.cli.progress import PROGRESS_LINE_SECONDS
 from sqlchord.core.errors import InputError
+
+if TYPE_CHECKING:
+    from sqlchord.evaluation.report import Report
 
 
 def parse_rate(text: str) -> float:
@@ -111,7 +114,6 @@ def evaluate(
     settings: SettingsOption = None,
 ) -> None:
     """Score the answers to test questions, or a file of predictions, against gold SQL."""
-    from sqlchord.cli.scores import print_report
     from sqlchord.core.models.chat import chat_model
     from sqlchord.core.scoring.comparison import Thresholds
     from sqlchord.core.scoring.judge import Judge
@@ -130,7 +132,7 @@ def evaluate(
     model = None if no_judge else chat_model()
     order = Order(
         questions,
-        Targets(chosen, timeout, databases or (), copies or (), packs),
+        Targets(chosen, timeout, databases or (), copies or (), packs, dataset is not None),
         Rules(strict, schema_only, model and Judge(model, warn)),
         predictions,
         only_predicted,
@@ -141,18 +143,11 @@ def evaluate(
     with _progress() as on_progress:
         report = Evaluation(order, on_progress, warn).run()
     report = report.held_to(Thresholds(min_accuracy, min_precision))
-    if as_json:
-        sys.stdout.buffer.write(f"{report.model_dump_json()}\n".encode())
-    else:
-        print_report(report)
-    for warning in report.warnings:
-        warn(warning)
-    if out:
-        _write(out, "".join(f"{verdict.to_line()}\n" for verdict in report.of_predictions()))
-    if html:
-        from sqlchord.evaluation.page import report_page
-
-        _write(html, report_page(report))
+    try:
+        _show(report, as_json)
+    finally:
+        # The run may have been paid for, and a closed pipe must not lose it.
+        _save(report, out, html)
     exit_if_missed(report.missed_thresholds)
 
 
@@ -161,6 +156,26 @@ def exit_if_missed(thresholds: list[str]) -> None:
         tell(message, "Below the threshold", "red")
     if thresholds:
         raise typer.Exit(exits.BELOW_THRESHOLD)
+
+
+def _show(report: "Report", as_json: bool) -> None:
+    from sqlchord.cli.scores import print_report
+
+    if as_json:
+        sys.stdout.buffer.write(f"{report.model_dump_json()}\n".encode())
+    else:
+        print_report(report)
+    for warning in report.warnings:
+        warn(warning)
+
+
+def _save(report: "Report", out: Path | None, html: Path | None) -> None:
+    if out:
+        _write(out, "".join(f"{verdict.to_line()}\n" for verdict in report.of_predictions()))
+    if html:
+        from sqlchord.evaluation.page import report_page
+
+        _write(html, report_page(report))
 
 
 def _is_verdict(start: bytes) -> bool:

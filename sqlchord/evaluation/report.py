@@ -9,7 +9,7 @@ from pydantic import ValidationError
 from sqlchord.core.answers import Record
 from sqlchord.core.errors import InputError
 from sqlchord.core.scoring.comparison import Thresholds
-from sqlchord.core.scoring.measures import Scores
+from sqlchord.core.scoring.measures import Scores, measure
 from sqlchord.core.scoring.overlap import NearDuplicate
 from sqlchord.core.scoring.verdicts import Outcome, Verdict
 
@@ -59,11 +59,14 @@ class Report(Record):
         return [each for each in self._counted(system) if each.correct and not each.is_right]
 
     def held_to(self, thresholds: Thresholds) -> "Report":
-        missed = [
-            f"{scores.system}: {message}" if scores.system else message
-            for scores in self.systems
-            for message in thresholds.missed_by(scores.overall)
-        ]
+        """An unscored question counts as wrong here, so that a gate cannot pass on a part."""
+        missed = []
+        for system in (scores.system for scores in self.systems):
+            unscored = [each for each in self.verdicts if each.system == system and each.is_void]
+            name = f"{system}: " if system else ""
+            note = f" It counts {len(unscored):,} unscored as wrong." if unscored else ""
+            measures = measure(self._counted(system) + unscored)
+            missed += [name + message + note for message in thresholds.missed_by(measures)]
         return self.model_copy(update={"missed_thresholds": missed})
 
     def _counted(self, system: str | None) -> list[Verdict]:

@@ -50,14 +50,17 @@ class Evaluation:
     _verdicts: dict[int, Verdict] = field(default_factory=dict)
     _missing: list[Verdict] = field(default_factory=list)
     _near: list[NearDuplicate] = field(default_factory=list)
+    # The ids of the questions whose gold fails on some copy of the database.
+    _untested: list[str] = field(default_factory=list)
     _packs: dict[str, str] = field(default_factory=dict)
     _done: int = 0
     _steps: int = 0
 
     def run(self) -> Report:
         order, cases = self.order, read_cases(self.order.questions)
+        unread: list[str] = []
         if order.predictions:
-            self._predictions = read_predictions(order.predictions, cases)
+            self._predictions, unread = read_predictions(order.predictions, cases)
         self._steps = len(cases) * (1 if order.predictions else 2)
         with tempfile.TemporaryDirectory() as scratch:
             for db, own in order.targets.split(cases).items():
@@ -78,7 +81,7 @@ class Evaluation:
         return Report(
             terms=self._terms(),
             systems=scores_of(verdicts),
-            warnings=list(_warnings(verdicts, self._near)),
+            warnings=[*_unread(unread), *_warnings(verdicts, self._near, self._untested)],
             near_duplicates=self._near,
             verdicts=verdicts,
         )
@@ -108,6 +111,8 @@ class Evaluation:
             return lambda prediction, system: unscored(case, prediction, target, system)
         policy = target.dataset.pack.policy if target.dataset else Policy()
         scorer = Scorer(case, target.databases, self.order.rules, policy.max_rows)
+        if scorer.fails_on_a_copy:
+            self._untested.append(str(case.id))
         gold = scorer.golds[0].query if scorer.golds else None
         if overlap and (near := overlap.near_duplicate(case, gold)):
             self._near.append(near)
@@ -143,6 +148,8 @@ class Evaluation:
         settings = target.settings.model_copy(update={"cache_seconds": 0})
         found = {}
         with Client(settings=settings, on_warning=self.on_warning) as client:
+            # The first question builds the indexes, which is no part of any question's latency.
+            list(client.batch(requests[:1], route="planner"))
             for answer in client.batch(requests, as_of=order.as_of, route=order.route, trace=True):
                 fields = answer.model_dump(exclude={"rows"}) | {"id": answer.ref}
                 found[answer.ref] = Prediction.model_validate(fields)
@@ -185,7 +192,16 @@ def _asking(order: Order) -> Asking:
     )
 
 
-def _warnings(verdicts: list[Verdict], near: list[NearDuplicate]) -> Iterator[str]:
+def _unread(problems: list[str]) -> Iterator[str]:
+    for problem in problems[:NAMED_IDS]:
+        yield f"Passed over {problem}"
+    if len(problems) > NAMED_IDS:
+        yield f"Passed over {len(problems) - NAMED_IDS:,} more records that cannot be read."
+
+
+def _warnings(
+    verdicts: list[Verdict], near: list[NearDuplicate], untested: list[str]
+) -> Iterator[str]:
     """Each kind of thing that the figures leave out, or that weakens them."""
     ids: dict[str, Counter[str]] = defaultdict(Counter)
     for verdict in verdicts:
@@ -193,6 +209,8 @@ def _warnings(verdicts: list[Verdict], near: list[NearDuplicate]) -> Iterator[st
             ids[remark][str(verdict.id)] += 1
     for each in near:
         ids["A bank example is a near duplicate, which flatters the pack."][str(each.id)] += 1
+    for ref in untested:
+        ids["The gold SQL fails on a copy, which is left out of its test suite."][ref] += 1
     for remark, counts in ids.items():
         named = ", ".join(list(counts)[:NAMED_IDS])
         more = f" and {len(counts) - NAMED_IDS:,} more" if len(counts) > NAMED_IDS else ""

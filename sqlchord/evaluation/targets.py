@@ -44,6 +44,8 @@ class Targets:
     # URLs of further copies of the database.
     copies: Sequence[str] = ()
     packs: Path | None = None
+    # Whether the command itself named the pack. One from the settings is not meant for `folders`.
+    is_pack_chosen: bool = False
 
     def split(self, cases: Sequence[Case]) -> dict[str | None, list[Case]]:
         """The questions by database."""
@@ -95,6 +97,8 @@ class Targets:
 
     @property
     def _names_a_pack(self) -> bool:
+        if self.folders:
+            return self.is_pack_chosen
         return "dataset" in self.settings.model_fields_set
 
     def _urls(self, db: str | None, scratch: Path) -> list[str]:

@@ -46,8 +46,9 @@ def counts(share: Share) -> str:
 
 
 def extent(sample: Sample) -> str:
-    cut = f"The first {len(sample.rows)} of " if sample.size > len(sample.rows) else ""
-    return cut + counted(sample.size)
+    if sample.size == len(sample.rows):
+        return counted(sample.size)
+    return f"{len(sample.rows)} of {counted(sample.size)}, with any that the other lacks first"
 
 
 def by_system(report: Report) -> dict[str, Measures]:
@@ -86,7 +87,8 @@ def facts(measures: Measures) -> list[tuple[str, str]]:
         "Latency": seconds
         and f"median {seconds.median:.2f} s, 95th percentile {seconds.p95:.2f} s",
         "Tokens": usage
-        and f"{measures.tokens_per_question:,.0f} a question, in {usage.model_calls:,} calls in all"
+        and (usage.model_calls or measures.tokens_per_question)
+        and f"{measures.tokens_per_question:,.0f} a question, {usage.model_calls:,} calls in all"
         + (f", cost {usage.cost:.4f}" if usage.cost else ""),
         "Judge": judge
         and f"{judge.model_calls:,} calls, {judge.input_tokens + judge.output_tokens:,} tokens",
@@ -100,6 +102,7 @@ def grid(title: str, groups: Mapping[str, Measures]) -> list[list[str]]:
         "Questions": lambda each: f"{each.questions:,}",
         "Accuracy": lambda each: percent(each.accuracy),
         "95% interval": lambda each: interval(each.accuracy) if each.accuracy else "",
+        "Missing": lambda each: f"{n:,}" if (n := each.outcomes.get("missing")) else "",
     }
     for name, (_, short) in SHARE_TITLES.items():
         cells.setdefault(short, _rounded(name))
