@@ -115,6 +115,8 @@ class Database:
         tree = parse_query(sql, dialect)
         try:
             check_allowed(tree)
+            if self._takes_text and dialect != "sqlite":
+                _drop_schemas(tree)
             return resolve(tree, self._visible, dialect)
         except RecursionError:
             raise too_deep() from None
@@ -185,3 +187,10 @@ class Database:
             return False
         query = exp.select("1").from_("sqlite_master").where(exp.column("sql").like("%collate%"))
         return bool(list(self.warehouse.stream(query)))
+
+
+def _drop_schemas(query: exp.Expr) -> None:
+    """A SQLite copy of another engine's database has its tables under their bare names."""
+    for node in query.find_all(exp.Table, exp.Column):
+        node.set("db", None)
+        node.set("catalog", None)

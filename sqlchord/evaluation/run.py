@@ -204,9 +204,13 @@ def _warnings(
 ) -> Iterator[str]:
     """Each kind of thing that the figures leave out, or that weakens them."""
     ids: dict[str, Counter[str]] = defaultdict(Counter)
+    first_void = next((verdict for verdict in verdicts if verdict.is_void), None)
     for verdict in verdicts:
-        if remark := _remark(verdict):
+        if first_void and verdict.is_void:
+            remark = f"Left out of the figures. For {first_void.id}: {first_void.detail}"
             ids[remark][str(verdict.id)] += 1
+        elif other := _remark(verdict):
+            ids[other][str(verdict.id)] += 1
     for each in near:
         ids["A bank example is a near duplicate, which flatters the pack."][str(each.id)] += 1
     for ref in untested:

@@ -45,7 +45,7 @@ def test_a_database_needs_no_pack_and_the_model_never_sees_gold(
     cli, databases, tmp_path, monkeypatch
 ):
     model = ScriptedModel()
-    model.says(sql={"outcome": "sql", "sql": "SELECT name FROM author"}, tables={"tables": []})
+    model.says(sql={"outcome": "query", "sql": "SELECT name FROM author"}, tables={"tables": []})
     gold = {"db": "library", "sql": "SELECT name AS secret FROM author", "evidence": "All did."}
     questions = write_lines(tmp_path / "q.jsonl", [QUESTIONS[2] | gold])
     with serving(model) as url:

@@ -88,7 +88,7 @@ def test_a_question_that_cannot_be_scored_is_named_and_counts_against_a_threshol
     questions = [TWO[0], {"id": 2, "sql": "DROP TABLE book"}, {"id": 3, "sql": COUNT, "db": "../x"}]
     result = evaluate(questions, TWO, "--min-accuracy", "50%")
     assert "1 of 1" in result.stdout
-    assert "2: Left out of the figures. The gold SQL fails." in result.stderr
+    assert "2, 3: Left out of the figures. For 2: The gold SQL fails." in result.stderr
     assert "33.3% (1 of 3), below 50.0%" in result.stderr
     assert result.exit_code == 7
 

@@ -41,6 +41,7 @@ ROWS = {
     "a code with zeros": ("SELECT '007'", "SELECT 7", False, False),
     "letter case": (TITLES, "SELECT UPPER(title) FROM book", False, False),
     "midnight": ("SELECT '2020-01-02'", "SELECT '2020-01-02 00:00:00'", True, True),
+    "a schema": ({"sql": "SELECT title FROM shop.book", "dialect": "postgres"}, BY_PAGES, 1, 1),
     "an alternative": ({"sql": TITLES, "alternatives": ["SELECT 4"]}, COUNT, True, True),
 }
 
