@@ -218,7 +218,7 @@ class Canonical:
     def _key(self, key: exp.Expr, columns: list[Tree]) -> Tree:
         """A key of GROUP BY or ORDER BY, where a number is a column's position."""
         if key.is_int and 0 < key.to_py() <= len(columns):
-            return columns[key.to_py() - 1]
+            return columns[int(key.to_py()) - 1]
         self.is_rough |= not key.find(exp.Column, exp.Star)
         return self.of(key)
 

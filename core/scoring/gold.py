@@ -39,4 +39,6 @@ def run_golds(case: Case, database: Database) -> list[Gold]:
 def lacks_data(gold: Gold, database: Database) -> bool:
     """Whether gold's rows come of empty tables, so that a wrong query would give them too."""
     empty = [database.is_empty(table) for table in gold.query.tables]
-    return any(empty) and (all(empty) or not gold.result.rows)
+    # No rows, or only a count of 0 or a sum of NULL.
+    is_blank = not any(map(any, gold.result.rows))
+    return any(empty) and (all(empty) or is_blank)

@@ -133,7 +133,7 @@ def evaluate(
     order = Order(
         questions,
         Targets(chosen, timeout, databases or (), copies or (), packs, dataset is not None),
-        Rules(strict, schema_only, model and Judge(model, warn)),
+        Rules(strict, schema_only, Judge(model, warn) if model else None),
         predictions,
         only_predicted,
         route,

@@ -75,7 +75,7 @@ class Targets:
         """`scratch` takes what is made on the way. `to_ask` drafts a pack if there is none."""
         urls = self._urls(db, scratch)
         settings = self._with_pack(db, urls[0])
-        dataset = settings and open_dataset(settings)
+        dataset = open_dataset(settings) if settings else None
         if dataset and not urls[0]:
             urls[0] = demo_url(dataset.pack.name, dataset.home)
         schema = dataset.pack.schema if dataset else None

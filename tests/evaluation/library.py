@@ -11,7 +11,7 @@ STATEMENTS = [
         id INTEGER PRIMARY KEY, title TEXT, author_id INTEGER REFERENCES author (id),
         genre_id INTEGER REFERENCES genre (id), pages INTEGER, price DOUBLE PRECISION
     )""",
-    "CREATE TABLE loan (id INTEGER PRIMARY KEY, book_id INTEGER REFERENCES book (id), days INTEGER)",
+    "CREATE TABLE loan (id INTEGER PRIMARY KEY, book_id INTEGER, days INTEGER)",
     "INSERT INTO author VALUES (11, 'North'), (12, 'South'), (13, 'West')",
     "INSERT INTO genre VALUES (21, 'Poetry'), (22, 'Travel')",
     """INSERT INTO book VALUES

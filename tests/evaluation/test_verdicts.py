@@ -86,6 +86,8 @@ def test_empty_tables_pass_only_equal_trees(scored):
     gold = "SELECT days FROM loan WHERE days > 1"
     report = scored([(gold, "SELECT days FROM loan WHERE 1 < days"), (gold, f"{gold}0")])
     assert fields(report, "outcome") == ["right", "unproven"]
+    joined = f"{COUNT} JOIN loan ON loan.book_id = book.id"
+    assert fields(scored([(joined, f"{COUNT} WHERE id < 0")]), "outcome") == ["unproven"]
     assert "lower bound" in report["warnings"][0]
     assert fields(scored([(COUNT, "SELECT 4")], "--schema-only"), "outcome") == ["unproven"]
 
