@@ -98,12 +98,15 @@ def _print_verdict(out: Console, answer: Answer) -> None:
     if answer.choices:
         out.print("\nAsk again with one of these:")
         table = Table.grid(padding=(0, 2))
-        for choice in answer.choices:
-            pin = plain(f"  --pin {choice.id}", "cyan")
+        for place, choice in enumerate(answer.choices, start=1):
+            pin = plain(f"  {place}. --pin {choice.id}", "cyan")
             table.add_row(pin, plain(choice.label), plain(choice.description, "dim"))
         out.print(table)
     if answer.suggestions:
         out.print("\nThese can be answered:")
-        for suggestion in answer.suggestions:
-            out.print(plain(f"  {suggestion}", "cyan"))
+        for place, suggestion in enumerate(answer.suggestions, start=1):
+            out.print(plain(f"  {place}. {suggestion}", "cyan"))
+    if answer.choices or answer.suggestions:
+        reply = f'Or pick by place: sqlchord ask "the first" --follow-up {answer.id}'
+        out.print(plain(reply, "dim"), soft_wrap=True)
     out.print()
