@@ -19,6 +19,7 @@ _PERIOD_PARTS = ("date", "fiscal_year", "fiscal_quarter", "year", "quarter", "mo
 _NAMING_WORDS = frozenset(
     "id key code year yr fy quarter qtr month week day date zip phone".split()
 )
+_YEARS = frozenset(range(1500, 2200))
 _PLACES = frozenset({"rank", "rnk", "rn", "ranking", "position", "row_number"})
 _UNIT_WORDS = frozenset({"currency", "ccy", "iso", "unit", "units", "uom"})
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
@@ -48,6 +49,10 @@ class Result:
             self._cells[key] = [row[at] for row in rows.rows]
         self.outputs = [known.get(name) or self._guessed(name) for name in self._cells]
         self._period_parts = self._find_period_parts()
+        ranked = self.output(outline.ranked_by)
+        if ranked and ranked.column not in known and ranked.kind != "number":
+            # An order by name or by date is no ranking.
+            self.outline = Outline(outputs=outline.outputs)
 
     def cells(self, column: str) -> Sequence[Cell]:
         return self._cells.get(column) or [None] * len(self.rows)
@@ -128,11 +133,12 @@ class Result:
         if column.lower() in _PLACES:
             return Output(column=column, kind="detail")
         cells = self._cells[column]
-        if self._holds_numbers(column) and not (
-            is_naming(column) and all(isinstance(cell, int | None) for cell in cells)
-        ):
-            return Output(column=column, kind="number")
-        return Output(column=column, kind="trait")
+        if not self._holds_numbers(column):
+            return Output(column=column, kind="trait")
+        held = [cell for cell in cells if cell is not None]
+        are_years = "year" in _words_in(column) and all(cell in _YEARS for cell in held)
+        is_trait = all(isinstance(cell, int) for cell in held) and (is_naming(column) or are_years)
+        return Output(column=column, kind="trait" if is_trait else "number")
 
     def _holds_numbers(self, column: str) -> bool:
         held = [cell for cell in self._cells[column] if cell is not None]

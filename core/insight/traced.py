@@ -82,7 +82,21 @@ def traced_outline(
     if len(terms) != len(columns):
         return Outline()
     tracer = _Tracer(reading, dict(zip(columns, terms, strict=True)), dataset)
-    return Outline(outputs=list(filter(None, map(tracer.output, columns))))
+    outputs = list(filter(None, map(tracer.output, columns)))
+    first = query.args["order"].expressions[0] if query.args.get("order") else None
+    ranked_by = first and _column_of(first.this, query, columns)
+    ascending = bool(first and ranked_by and not first.args.get("desc"))
+    return Outline(outputs=outputs, ranked_by=ranked_by, ascending=ascending)
+
+
+def _column_of(key: exp.Expr, query: exp.Select, columns: Sequence[str]) -> str | None:
+    """The result's column that ORDER BY means: by its place, its name or its expression."""
+    if query.is_star:
+        return None
+    for place, (select, column) in enumerate(zip(query.selects, columns, strict=False), 1):
+        if key in (exp.Literal.number(place), exp.column(select.output_name), select.unalias()):
+            return column
+    return None
 
 
 class _Tracer:

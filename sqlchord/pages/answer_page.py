@@ -2,6 +2,7 @@
 
 import json
 from contextlib import suppress
+from functools import partial
 from typing import Any, NamedTuple
 
 from markupsafe import Markup
@@ -100,7 +101,10 @@ def _artifact_text(moment: Moment) -> str:
 
 
 def _json(value: object) -> str:
-    """A list of records with one on each line."""
-    if isinstance(value, list) and isinstance(value[0], dict):
-        return "".join(f"\n  {json.dumps(each, ensure_ascii=False)}" for each in value)
-    return json.dumps(value, ensure_ascii=False)
+    """With a line for each item of a list, and for each field of a record."""
+    dump = partial(json.dumps, ensure_ascii=False)
+    if isinstance(value, dict):
+        return "".join(f"\n  {name}: {dump(each)}" for name, each in value.items())
+    if isinstance(value, list):
+        return "".join(f"\n  {dump(each)}" for each in value)
+    return dump(value)

@@ -116,20 +116,21 @@ class _Book:
     def _cell(self, value: bool | int | float | str, style: str | None) -> Any:
         if type(value) is int and abs(value) >= 10**EXCEL_DIGITS:
             value = str(value)
-        cell: Any = WriteOnlyCell(self._index)
+        settings = dict(_STYLES[style]) if style else {}
         if isinstance(value, str):
-            cell.value = self._fitted(value)
-            # openpyxl takes "=1" for a formula and "#N/A" for an error.
-            cell.data_type = "s"
-            if value.startswith(FORMULA_STARTS):
-                # It stays text even if someone edits the cell.
-                cell.quotePrefix = True
-        else:
-            cell.value = value
-            if 1e11 <= abs(value) < 10**EXCEL_DIGITS:
-                # The general format would show 1.2E+11.
-                cell.number_format = "0"
-        for name, setting in _STYLES[style].items() if style else ():
+            value = self._fitted(value)
+            # openpyxl takes "=1" for a formula and "#N/A" for an error. With the prefix, it stays
+            # text even if someone edits the cell.
+            if value.startswith((*FORMULA_STARTS, "#")):
+                settings |= {"data_type": "s", "quotePrefix": True}
+        elif 1e11 <= abs(value) < 10**EXCEL_DIGITS:
+            # The general format would show 1.2E+11.
+            settings["number_format"] = "0"
+        if not settings:
+            return value
+        cell: Any = WriteOnlyCell(self._index)
+        cell.value = value
+        for name, setting in settings.items():
             setattr(cell, name, setting)
         return cell
 

@@ -130,6 +130,18 @@ def test_a_workbook_holds_no_formula_and_loses_nothing(export):
     ]
 
 
+def test_a_cells_style_does_not_spread_along_its_row(export):
+    _, out = export(".xlsx", answer(list("abcd"), [["=1", 1.5, 2e11, 2.5]]))
+    book = openpyxl.load_workbook(out)
+    assert [(c.value, c.number_format, c.quotePrefix) for c in book["Rows"][3]] == [
+        ("=1", "General", True),
+        (1.5, "General", False),
+        (2e11, "0", False),
+        (2.5, "General", False),
+    ]
+    assert [cell.coordinate for cell in book["Answers"][2] if cell.hyperlink] == ["D2"]
+
+
 def test_a_full_sheet_goes_on_in_the_next(export, monkeypatch):
     monkeypatch.setattr("sqlchord.pages.xlsx_export.SHEET_ROWS", 9)
     answers = [answer(["n"], [[n], [n]], question=f"q{n}") for n in range(3)]

@@ -116,6 +116,21 @@ def test_other_sql_has_only_the_units_that_its_columns_lead_back_to(financials, 
     assert described(financials, ITEM.format(columns)).summary == said
 
 
+@pytest.mark.parametrize(
+    ("order", "said"),
+    [
+        ("n DESC", "the highest n was 92 in fiscal 2019, followed by 2"),
+        ("2", "the lowest n was 2 in fiscal 2027, followed by 92"),
+        ("COUNT(*)", "the lowest n was 2 in fiscal 2027, followed by 92"),
+        ("fiscal_year DESC", "The n went from 92 in fiscal 2019 to 2 in fiscal 2027"),
+    ],
+)
+def test_the_order_of_other_sql_says_what_matters(financials, order, said):
+    sql = f"""SELECT fiscal_year, COUNT(*) AS n FROM fin_period WHERE fiscal_year IN (2019, 2027)
+        GROUP BY 1 ORDER BY {order}"""
+    assert said in described(financials, sql).summary
+
+
 def test_money_in_a_currency_that_is_not_shown_is_warned_of(financials):
     (warning,) = described(financials, ITEM.format("SUM(d.data_item_value) AS usd")).readings
     assert warning.meaning.startswith("usd is not converted")
@@ -150,6 +165,7 @@ def test_money_in_a_currency_that_is_not_shown_is_warned_of(financials):
             [("A", 5), ("B", 5), ("C", 1)],
             "Of these 3 rows, A and B had the highest people, 5, and C the lowest, 1.",
         ),
+        (["name", "year_founded"], [("A", 1996), ("B", 1885)], "2 rows; name: A and B."),
         (["name", "customer_id"], [("A", 12345), ("B", 7)], "2 rows; name: A and B."),
     ],
 )
