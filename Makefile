@@ -12,7 +12,7 @@ test: .venv/installed-dev
 	$(BIN)/pytest -n 3 --dist loadfile -m 'not slow'
 
 test-slow: .venv/installed-dev
-	$(BIN)/pytest -n 2 -m slow
+	$(BIN)/pytest -n 2 --dist loadfile -m slow
 
 # mypy and import-linter cannot follow the mapping of folders in pyproject.toml, so they read
 # an installed copy. That also checks what ships.

@@ -16,6 +16,13 @@ pytest_plugins = ["tests.servers"]
 SHARED_DIR = os.environ.get("SQLCHORD_SHARED_DIR")
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if "shared_dir" in item.fixturenames:
+            item.add_marker(pytest.mark.slow)
+
+
 @pytest.fixture(scope="session", autouse=True)
 def _no_outside_settings(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
