@@ -1,5 +1,6 @@
 """What a prediction shares with gold: keys, tables and columns. The first miss is its cause."""
 
+from collections import defaultdict
 from dataclasses import dataclass
 
 from sqlglot import exp
@@ -24,14 +25,16 @@ class Diagnosis:
     lookups: bool
     tables: bool
     columns: bool
-    # The text that gold filters on, which stands in for `lookups` where a question lists none.
+    # Where a question lists no `lookups`, the text that gold filters on stands in for them:
+    # on the columns that both queries filter, and anywhere.
+    labels: bool
     values: bool
 
     @property
     def cause(self) -> Cause:
         checks: list[tuple[Cause, bool]] = [
             ("entity", self.entities),
-            ("lookup", self.lookups),
+            ("lookup", self.lookups and self.labels),
             ("tables", self.tables),
             ("columns", self.columns),
             ("lookup", self.values),
@@ -43,11 +46,13 @@ def diagnose(case: Case, gold: Query, predicted: Query, database: Database) -> D
     def names_all(keys: list[tuple[str, Key]]) -> bool:
         return all(_names_row(predicted, table, key, database) for table, key in keys)
 
+    ours, theirs = _labels(gold), _labels(predicted)
     return Diagnosis(
         entities=names_all(case.entity_keys),
         lookups=names_all(case.lookup_keys),
         tables=gold.tables <= predicted.tables,
         columns=_columns(gold, database) <= _columns(predicted, database),
+        labels=case.lookups is not None or all(ours[c] <= theirs[c] for c in ours if c in theirs),
         values=case.lookups is not None or _filter_texts(gold) <= _filter_texts(predicted),
     )
 
@@ -72,11 +77,24 @@ def difficulty_of(gold: Query) -> Difficulty:
 def _columns(query: Query, database: Database) -> set[tuple[str, str]]:
     """A foreign key counts as the key that it refers to, since either may be selected."""
     columns = set()
-    for source, field in query.resolved.bindings.values():
-        if source.table:
+    for column in query.resolved.query.find_all(exp.Column):
+        source, field = query.resolved.bindings.get(id(column), (None, None))
+        # COUNT(*) usually does as well as a count of some column.
+        if source and field and source.table and not isinstance(column.parent, exp.Count):
             key = database.schema.foreign_key(source.table.name, field.name)
             columns.add((key.target, key.target_column) if key else (source.table.name, field.name))
     return columns
+
+
+def _labels(query: Query) -> dict[tuple[str, str], set[str]]:
+    """By table and column, the text that it is held equal to."""
+    labels: dict[tuple[str, str], set[str]] = defaultdict(set)
+    for test in query.resolved.query.find_all(exp.EQ, exp.In):
+        source, field = query.resolved.bindings.get(id(test.this), (None, None))
+        texts = {side.name for side in test.iter_expressions() if side.is_string}
+        if source and field and source.table and texts:
+            labels[source.table.name, field.name] |= texts
+    return labels
 
 
 def _filter_texts(query: Query) -> set[str]:

@@ -45,6 +45,7 @@ class Evaluation:
     order: Order
     on_progress: Callable[[int, int], None]
     on_warning: Callable[[str], None]
+    _ids: set[str] = field(default_factory=set)
     _predictions: list[Prediction] = field(default_factory=list)
     # By the prediction's place in `_predictions`.
     _verdicts: dict[int, Verdict] = field(default_factory=dict)
@@ -58,6 +59,7 @@ class Evaluation:
 
     def run(self) -> Report:
         order, cases = self.order, read_cases(self.order.questions)
+        self._ids = {str(case.id) for case in cases}
         unread: list[str] = []
         if order.predictions:
             self._predictions, unread = read_predictions(order.predictions, cases)
@@ -97,7 +99,8 @@ class Evaluation:
         places: dict[str, list[int]] = defaultdict(list)
         for at, prediction in enumerate(self._predictions):
             places[str(prediction.id)].append(at)
-        systems = list(dict.fromkeys(each.system for each in self._predictions)) or [None]
+        named = (each.system for each in self._predictions if str(each.id) in self._ids)
+        systems = list(dict.fromkeys(named)) or [None]
         for case in cases:
             own = places[str(case.id)]
             if own or not self.order.only_predicted:

@@ -56,7 +56,7 @@ def test_only_declining_is_right_where_there_is_no_answer(scored):
 def test_out_has_a_line_for_each_prediction_in_order(evaluate, tmp_path):
     predictions = [
         {"id": "1", "system": "a", "sql": TITLES},
-        {"id": 9, "system": "a", "sql": COUNT},
+        {"id": 9, "system": "c", "sql": COUNT},
         {"id": "1", "system": "a", "sql": COUNT},
         {"id": 2, "system": "b", "sql": TITLES},
     ]
@@ -64,7 +64,7 @@ def test_out_has_a_line_for_each_prediction_in_order(evaluate, tmp_path):
     lines = read_lines(tmp_path / "out.jsonl")
     assert [(v["id"], v["system"], v["correct"], v["tier"], v["counted"]) for v in lines] == [
         ("1", "a", False, 2, False),
-        (9, "a", False, 2, False),
+        (9, "c", False, 2, False),
         ("1", "a", True, 1, True),
         (2, "b", True, 1, True),
     ]

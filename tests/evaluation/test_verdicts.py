@@ -116,6 +116,12 @@ def test_a_failure_gets_the_first_cause_that_applies(scored):
     assert found == [(2, 4), (4, 5), (3, 5)]
 
 
+def test_a_misspelt_label_is_a_fault_of_lookup(scored):
+    gold = "SELECT COUNT(id) FROM genre WHERE label = 'Poetry'"
+    report = scored([(gold, "SELECT COUNT(*) FROM genre WHERE label = 'poetry'")])
+    assert fields(report, "cause", "columns_right") == [("lookup", True)]
+
+
 def test_the_figures(scored):
     spent = {"sql": COUNT, "seconds": 2, "usage": {"input_tokens": 90, "output_tokens": 10}}
     with_cte = f"WITH n AS ({COUNT}) SELECT * FROM n"
