@@ -2,12 +2,15 @@
 
 import os
 from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass, field, replace
+from datetime import date
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from sqlchord.core.answers import Question
 from sqlchord.core.artifacts import ModelCall
+from sqlchord.core.dataset import Dataset
 from sqlchord.core.drafting.describing import Described, describe
 from sqlchord.core.drafting.differences import additions
 from sqlchord.core.drafting.documents import REVIEW
@@ -16,14 +19,17 @@ from sqlchord.core.drafting.keys import Keys
 from sqlchord.core.drafting.names import table_words
 from sqlchord.core.drafting.outline import Outline, outline_of
 from sqlchord.core.drafting.sampling import Sampler, TableSample
-from sqlchord.core.errors import SettingsError
+from sqlchord.core.errors import QueryError, SettingsError
 from sqlchord.core.models.chat import ChatModel
 from sqlchord.core.packs.json_schemas import add_schemas
 from sqlchord.core.packs.pack import FILES, Pack, load_pack
 from sqlchord.core.packs.schema import Schema
 from sqlchord.core.packs.schema_file import read_schema
+from sqlchord.core.planner.relational.examples import example_questions
 from sqlchord.core.reflect import reflect
 from sqlchord.core.warehouse.warehouse import Warehouse
+
+_QUESTIONS = 5
 
 
 @dataclass(frozen=True)
@@ -38,6 +44,8 @@ class Draft:
     sensitive: dict[str, str]
     # What was left out or could not be done, and why.
     notes: list[str]
+    # Questions that the pack answers with no model. Each has been run.
+    questions: list[str]
     calls: list[ModelCall] = field(default_factory=list)
 
 
@@ -73,8 +81,20 @@ def draft_pack(
         kept={name: new.get(name, []) for name in kept},
         sensitive=sensitive_columns(usable),
         notes=notes,
+        questions=_questions(pack, url),
         calls=described.calls,
     )
+
+
+def _questions(pack: Pack, url: str) -> list[str]:
+    if not pack.semantics.relational:
+        return []
+    question = Question(id="init", text="", as_of=date.today(), dataset=pack.name)
+    with closing(Warehouse(url)) as warehouse, TemporaryDirectory() as home, suppress(QueryError):
+        # They name nothing, so no index of names need be built.
+        unnamed = replace(pack, references=pack.references.model_copy(update={"entities": {}}))
+        return example_questions(question, Dataset(unnamed, warehouse, Path(home)), _QUESTIONS)
+    return []
 
 
 def _within(schema: Schema, samples: dict[str, TableSample]) -> list[Outline]:

@@ -7,7 +7,7 @@ from sqlchord.core.drafting.keys import KEY_WORDS
 from sqlchord.core.drafting.names import Words, without
 from sqlchord.core.drafting.outline import Outline
 from sqlchord.core.language.plain_english import is_general
-from sqlchord.core.language.tokens import plural, singular
+from sqlchord.core.language.tokens import commonness, plural, singular
 
 SCALES = {"thousand": 10**3, "million": 10**6, "billion": 10**9}
 _UNITS = frozenset({*SCALES, "usd", "eur", "gbp", "kg", "cm", "km", "mile", "percent"})
@@ -22,6 +22,7 @@ _SAME_DETAILS = (
     "zip, zip code, zipcode, zip postcode, postal code, postcode; last name, surname, family name; "
     "first name, given name, forename; birth date, birthdate, birthday; colour, color; "
     "country, nation; citizenship, nationality; type, kind; salary, pay; "
+    "age, how old; height, how tall; weight, how heavy; "
     "population, number of people, number of residents, number of inhabitants"
 )
 # Too vague to stand for a longer name: a table's `manager_name` is not its name.
@@ -48,13 +49,26 @@ _VERBS = {
     "age": ["aged"],
     "weight": ["weigh", "weighs", "weighing"],
     "salary": ["earn", "earns", "earning"],
-    "price": ["priced", "costing"],
+    "price": ["priced", "costing", "cost", "costs"],
+    "cost": ["costing", "cost", "costs"],
     "rating": ["rated"],
+}
+_PARTICIPLES = {
+    "signup": ["signed up", "sign up", "joined"],
+    "registration": ["registered"],
+    "creation": ["created"],
+    "publication": ["published"],
+    "delivery": ["delivered"],
+    "payment": ["paid"],
+    "admission": ["admitted"],
+    "departure": ["departed", "departing"],
+    "arrival": ["arrived", "arriving"],
 }
 _DIRECTIONS = {
     "from source origin departure sender": "from, departing, leaving, origin, source, departure",
     "to destination arrival receiver recipient": "to, into, arriving, destination, arrival",
 }
+_PLACES = ("from", "to", "origin", "destination", "sender", "recipient", "receiver")
 
 
 def table_phrases(outlines: Iterable[Outline]) -> dict[str, list[str]]:
@@ -106,20 +120,30 @@ def role_phrases(column: Words, target: Words) -> list[str]:
     return [" ".join(own)] if own else []
 
 
+def direction_of(column: Words) -> list[str]:
+    """The words that point to `origin` or `to_city`, where that holds a place's name."""
+    found = (phrases for names, phrases in _DIRECTIONS.items() if column[0] in names.split())
+    return next(found, "").split(", ")[:3] if column[0] in _PLACES and len(column) < 3 else []
+
+
 def cues_of(column: Words) -> list[str]:
     """Verbs that say which column a date or a number is of: "hired", for `hire_date`."""
     verbs = [verb for word in column for verb in _VERBS.get(word, [])]
     rest = [word for word in column if word not in ("date", "year", "time", "at", "on", "of")]
     if not verbs and len(rest) == 1 and len(column) > 1 and rest[0].isalpha():
         stem = rest[0].removesuffix("ing").removesuffix("ed").removesuffix("e")
-        verbs = [rest[0], f"{stem}ed"]
+        verbs = [rest[0], f"{stem}ed", f"{stem}{stem[-1:]}ed", *_PARTICIPLES.get(rest[0], [])]
+        verbs = [
+            verb for verb in verbs if commonness(verb) or verb in _PARTICIPLES.get(rest[0], [])
+        ]
     return [verb for verb in dict.fromkeys(verbs) if verb != "from" and verb != "to"]
 
 
 def _other_names(words: Words) -> Iterator[str]:
     yield from _same_as(" ".join(words), _SAME_THINGS)
     if len(words) > 1:
-        yield from (" ".join(words[at:]) for at in range(1, len(words)))
+        ends = (words[at:] for at in range(1, len(words)))
+        yield from (" ".join(end) for end in ends if not any(map(is_general, words)))
 
 
 def _exact(words: Words, table: Words) -> list[str]:

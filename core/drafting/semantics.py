@@ -16,6 +16,7 @@ from sqlchord.core.drafting.phrases import (
     SCALES,
     column_phrases,
     cues_of,
+    direction_of,
     role_phrases,
     table_phrases,
 )
@@ -27,7 +28,14 @@ from sqlchord.core.packs.schema import ForeignKey, Schema
 from sqlchord.core.sql.names import fresh_name
 
 _TRUTHS = {"1": "0", "t": "f", "y": "n", "yes": "no", "true": "false"}
-_SIZES = ("size", "area", "amount", "capacity")
+_SIZES = ("size", "area", "amount", "capacity", "total")
+_OF_TIME = frozenset("date time datetime timestamp year day at on of".split())
+_BEGINNINGS = tuple(
+    "creat sign join regist open found built establish releas publi hire start issue post plac "
+    "sent submit book record occur file".split()
+)
+# Columns that it makes sense to add up, by their last word.
+_FLOWS = frozenset("amount total sale revenue quantity profit spend count unit bonus fee".split())
 
 
 def draft_semantics(
@@ -72,8 +80,7 @@ class _Subject:
         measures = [name for name, part in outline.parts.items() if part == "measure"]
         sizes = [name for name in measures if self._columns[name].words[-1] in _SIZES]
         dates = [name for name, part in outline.parts.items() if part in ("date", "year")]
-        births = [name for name in dates if "born" in cues_of(self._columns[name].words)]
-        ages = births or dates
+        ages = self._own_dates(dates)
         return filled(
             shown=[titles[name] for name in self._shown()],
             size=len(sizes) == 1 and titles[sizes[0]],
@@ -82,6 +89,18 @@ class _Subject:
             measures={titles[name]: self._measure(name, measures) for name in measures},
             conditions=dict(self._conditions()),
         )
+
+    def _own_dates(self, dates: list[str]) -> list[str]:
+        """The dates that may be a row's own: when it came to be, and not when it ends or is due."""
+        table = self._outline.sample.words
+        rests = {
+            name: [w for w in without(self._columns[name].words, table) if w not in _OF_TIME]
+            for name in dates
+        }
+        bare = [n for n in dates if all(w[:4] in (own[:4] for own in table) for w in rests[n])]
+        begun = [n for n in dates if len(rests[n]) == 1 and rests[n][0].startswith(_BEGINNINGS)]
+        births = [n for n in dates if "born" in cues_of(self._columns[n].words)]
+        return bare or begun or births
 
     def _shown(self) -> list[str]:
         """A row's name, or with none, the dimensions that are not sensitive."""
@@ -95,11 +114,18 @@ class _Subject:
     def _dimension(self, name: str) -> Guess | dict[str, Any]:
         column, part = self._columns[name], self._outline.parts[name]
         is_dated = part in ("date", "year")
+        own = (
+            column.words
+            if len(column.words) == 2
+            else without(column.words, self._outline.sample.words)
+        )
         entry = filled(
             words=self._phrases[name],
             column=name,
             type="opaque" if is_unread_date(column) and part != "year" else part != "text" and part,
-            cues=is_dated and cues_of(without(column.words, self._outline.sample.words)),
+            cues=cues_of(own)
+            if is_dated
+            else name not in self._outline.joins and direction_of(own),
         )
         if entry.get("type") == "opaque":
             return Guess(entry, "not ISO dates, so they are shown but never sorted or compared.")
@@ -115,6 +141,7 @@ class _Subject:
             column=name,
             unit="percent" if "percent" in column.words else "quantity",
             scale=scale,
+            flow=singular(column.words[-1]) in _FLOWS,
             verbs=cues_of(column.words[-1:]),
             most=most,
             least=least,
@@ -173,14 +200,22 @@ def _roles(outline: Outline, schema: Schema, tables: dict[str, Words]) -> dict[s
         is_composite = any(
             (join.table, join.target) == (key.table, key.target) for join in schema.computed_joins
         )
-        if is_composite or (len(rivals) == 1 and key.target != key.table):
+        # The pack's words for a lone key's role must not be those of a table.
+        is_told = len(column) > 1 and words and words[0] not in map(" ".join, tables.values())
+        is_lone = len(rivals) == 1 and key.target != key.table
+        if is_composite or (is_lone and not (is_told and _is_a_role(column, tables[key.target]))):
             continue
         is_owner = _owners(rivals, outline, tables[key.target]) == [key] and len(rivals) > 1
         entry = filled(words=words, path=[f"{key.table}.{key.column}"], owner=is_owner)
         name = "_".join(word for word in column if word not in KEY_WORDS) or key.column
-        evidence = f"{len(rivals)} keys lead" if len(rivals) > 1 else "this key leads back"
+        evidence = f"{len(rivals)} keys lead" if len(rivals) > 1 else "a key of another name leads"
         roles[fresh_name(name, taken)] = Guess(entry, f"{evidence} to {key.target}.")
     return roles
+
+
+def _is_a_role(column: Words, target: Words) -> bool:
+    """`manager_id` is, for an employee. `cat_id` for a category is only a short form."""
+    return not any(own.startswith(column[0][:3]) for own in target) and column[-1] in KEY_WORDS
 
 
 def _owners(keys: list[ForeignKey], outline: Outline, target: Words) -> list[ForeignKey]:

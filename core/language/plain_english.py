@@ -3,21 +3,34 @@
 from enum import Enum
 from functools import cache
 
+# Verbs for making a row, where they are not the noun's own.
+_DEEDS = {
+    "order": "buy; buys; bought; purchase; purchased",
+    "purchase": "buy; buys; bought",
+    "sale": "sell; sells; sold; buy; buys; bought; purchased",
+    "payment": "pay; pays; paid",
+    "enrolment": "enrol; enroll; enrolled",
+    "enrollment": "enrol; enroll; enrolled",
+    "registration": "register; registered",
+    "evaluation": "evaluated",
+    "loan": "borrow; borrowed",
+}
+
 
 class Plain(Enum):
     """A meaning, with the phrases that have it, separated by semicolons."""
 
     # These add nothing to a question, wherever they stand.
     ARTICLE = "the; a; an"
+    THEIR = "their; its; his; her; his or her; their corresponding; their respective"
     FILLER = (
         "please; all; all of; any; some; there; ever; also; as well; too; either; corresponding; "
         "respective; respectively; actually; in the database; in the data; in the table; "
         "in the system; in our database; on record; on file; do we have; we have; exist; exists; "
-        "listed; recorded; stored; in total; in all; overall; altogether; only; just; "
-        "value of; values of; list of; a list of; their; its; his; her; his or her; our; them; "
-        "they; it; those; these; the one; the ones; table; record; records; entries; can you; "
-        "could you; i want; i need; i'd like; i would like; to know; to see; me; us; thanks; "
-        "any of; one of; at least one; one or more; at least 1; 1 or more; at least once"
+        "recorded; stored; in total; in all; overall; altogether; value of; values of; list of; "
+        "a list of; our; them; they; it; those; these; table; records; can you; could you; "
+        "i want; i need; i'd like; i would like; to know; to see; me; us; thanks; any of; one of; "
+        "at least one; one or more; at least 1; 1 or more; at least once"
     )
     ASK = (
         "show; list; list out; give; find; find out; return; display; get; tell; provide; "
@@ -26,49 +39,68 @@ class Plain(Enum):
     )
     # Verbs that say no more than that two things are related.
     LINK = (
-        "own; owns; owned; owning; belong; belongs; belonging; live; lives; living; lived; reside; "
-        "resides; residing; located; situated; based; come; comes; came; coming; work; works; "
-        "working; worked; use; uses; used; using; make; makes; made; offer; offers; offered; "
-        "offering; serve; serves; served; serving; hold; holds; held; receive; receives; received; "
-        "got; place; placed; places; associated; related; linked; assigned; correspond; "
-        "corresponds; appear; appears; involve; involves; involved; involving; provided; provides; "
-        "operate; operates; operated; posted; written; wrote; given; possess; possesses; keep; "
-        "keeps; kept; found; occur; occurs; occurred; happened; take; takes; taken; took; attend; "
-        "attends; attended; participate; participated; performed; shared"
+        "own; owns; owned; owning; use; uses; used; using; make; makes; offer; offers; offered; "
+        "offering; serve; serves; served; serving; hold; holds; receive; receives; received; "
+        "get; gets; got; place; places; associated; related; linked; assigned; correspond; "
+        "corresponds; appear; appears; appeared; involve; involves; involved; involving; "
+        "provided; provides; operate; operates; operated; run; runs; wrote; write; writes; "
+        "possess; possesses; keep; keeps; kept; take; takes; taking; taken; took; attend; "
+        "attends; attended; attending; participate; participated; participating; perform; "
+        "performed; performs; sell; sells; selling; sold; teach; teaches; teaching; taught; "
+        "enrolled; speak; speaks; spoken; play; plays; played; playing; published; presented; "
+        "authored; supplied; supplies; produce; produces; produced; caused; employ; employs; "
+        "employed; handled; handles; led to; raised; submitted; gave; filed; flow; flows; "
+        "include; includes; contain; contains; containing"
+    )
+    # Verbs that go as well with a thing's own place or kind, and with its own date.
+    LIES = (
+        "live; lives; living; lived; reside; resides; residing; located; situated; based; come; "
+        "comes; came; coming; work; works; working; worked; belong; belongs; belonging; listed; "
+        "found"
+    )
+    HAPPENS = (
+        "occur; occurs; occurred; happen; happens; happened; took place; take place; placed; made; "
+        "held; posted; created; written; given"
     )
     BE = "is; are; was; were; be; been; being; do; does; did; =; equals; equal to; exactly"
-    HAVE = "has; have; had; having; with"
+    HAVE = "has; have; had"
+    WITH = "with; having"
     WHAT = "what; what's; whats"
     WHICH = "which"
     WHO = "who; whom"
-    THAT = "that; whose; where; when; such that"
+    THAT = "that; whose; where; such that"
+    WHEN = "when"
+    HOW_MUCH = "how much"
     OF = "of; among; amongst; across"
-    IN = "in; at; on; for; from; to; into; within; during; about; as"
+    IN = "in; at; on; for; from; to; into; within; during; through; about; as"
     BY = "by; based on; in terms of; according to"
-    EACH = (
-        "each; every; for each; for each of; in each; for every; of each; from each; at each; "
-        "on each; to each; by each"
-    )
+    EACH = "each; every; each of"
     PER = "per; grouped by; group by; broken down by; split by; for different; in different"
     AND = "and; as well as; along with; together with; including"
     OR = "or; nor"
     BUT = "but"
-    BOTH = "both"
     COMMA = ",; :"
     STOP = "?; !"
     POSSESSIVE = "'s"
     NOT = (
-        "not; no; non; never; without; excluding; except; except for; other than; outside; "
+        "not; no; never; without; excluding; except; except for; other than; outside; "
         "outside of; neither; didn't; don't; doesn't; hasn't; haven't; hadn't; wasn't; weren't; "
         "isn't; aren't"
     )
+    NON = "non"
+    NUMBER = "number; no; #"
     NAMED = "named; called; titled"
     EVERYTHING = "information; info; details; all columns; everything"
     DISTINCT = "distinct; different; unique"
     MISSING = "null; missing; unknown"
 
-    COUNT = "how many; number of; numbers of; count; count of; counts of; no of; # of"
-    SUM = "total; sum; sum of; combined; summed; total amount of"
+    COUNT = (
+        "how many; number of; numbers of; count; count of; counts of; no of; # of; "
+        "total number of; count the number of; total count of"
+    )
+    HOW_MANY = "how many"
+    TALLY = "count; counts"
+    SUM = "total; sum; sum of; combined; summed"
     AVERAGE = "average; avg; mean"
     MAX = "maximum; max"
     MIN = "minimum; min"
@@ -94,28 +126,28 @@ class Plain(Enum):
     UNDER = "under; below; <"
     AT_LEAST = "at least; no less than; no fewer than; greater than or equal to; >="
     AT_MOST = "at most; no more than; up to; less than or equal to; <="
-    OR_MORE = "or more; or higher; or above; or greater; or over; and above; and over; or later"
-    OR_LESS = "or less; or fewer; or lower; or below; or under; and below; and under; or earlier"
+    OR_MORE = "or more; or higher; or above; or greater; or over; and above; and over"
+    OR_LESS = "or less; or fewer; or lower; or below; or under; and below; and under"
     BETWEEN = "between"
-    AFTER = "after; later than"
-    BEFORE = "before; earlier than; prior to"
-    SINCE = "since; on or after; in or after"
     YEARS_OLD = "years old; years of age; year old"
     CONTAINS = "contain; contains; containing; includes; like"
     TEXT = "substring; word; letter; letters; string; phrase"
     STARTS = "starts with; start with; starting with; begins with; begin with; beginning with"
     ENDS = "ends with; end with; ending with; ends in; ending in"
 
-    SORT = "sort; sorted; ordered; order by; ranked; rank by; arranged; order the results"
+    SORT = "sort; sorted; ordered; order; arranged"
+    RANK = "rank; ranked"
     RESULTS = "the results; the result; the list"
     ASCENDING = (
         "ascending; asc; increasing; ascending order; increasing order; from low to high; "
-        "from lowest to highest; from smallest to largest; from least to most; lowest first; "
+        "from lowest to highest; from the smallest to the largest; from smallest to largest; "
+        "from least to most; lowest first; "
         "smallest first; from the lowest to the highest"
     )
     DESCENDING = (
         "descending; desc; decreasing; descending order; decreasing order; from high to low; "
-        "from highest to lowest; from largest to smallest; from most to least; highest first; "
+        "from highest to lowest; from the largest to the smallest; from largest to smallest; "
+        "from most to least; highest first; "
         "largest first; from the highest to the lowest"
     )
     ALPHABETICAL = (
@@ -127,6 +159,7 @@ class Plain(Enum):
         "reverse lexicographical order; reversed lexicographical order; reverse alphabetically"
     )
     YEAR = "year; years"
+    QUARTER = "quarter; quarters"
     MONTH = "month; months"
 
     @property
@@ -141,5 +174,21 @@ def is_general(phrase: str) -> bool:
 
 @cache
 def _general() -> frozenset[str]:
-    nouns = (Plain.YEAR, Plain.MONTH, Plain.EVERYTHING)
+    nouns = (Plain.YEAR, Plain.QUARTER, Plain.MONTH, Plain.EVERYTHING)
     return frozenset(phrase for sense in Plain if sense not in nouns for phrase in sense.phrases)
+
+
+def comparative(superlative: str) -> str:
+    """ "heavier" for "heaviest", and "more expensive" for "most expensive"."""
+    first, *rest = superlative.split()
+    irregular = {"most": "more", "least": "less", "best": "better", "worst": "worse"}
+    regular = first.removesuffix("st") + "r" if first.endswith("est") else ""
+    return " ".join([word, *rest]) if (word := irregular.get(first, regular)) else ""
+
+
+def verb_forms(noun: str) -> list[str]:
+    """ "reviewed" for "review", and "hired" for "hiring". Most of these are no words at all."""
+    stem = noun.removesuffix("ing").removesuffix("e")
+    own = [f"{stem}ed", f"{stem}ing"]
+    own += [stem, f"{stem}e", f"{stem}s", f"{stem}es"] if noun.endswith("ing") else []
+    return [*own, *filter(None, _DEEDS.get(noun, "").split("; "))]

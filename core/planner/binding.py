@@ -61,11 +61,16 @@ def bind(plans: Sequence[Plan], links: Sequence[Link], dataset: Dataset) -> Bind
     chosen = _choose(plans, links, dataset)
     if isinstance(chosen, Verdict):
         return chosen
-    plan = chosen.plan
-    if dataset.role:
-        denied = [value for value in plan.context if not chosen.may_read(value, dataset)]
-        plan = replace(plan, outputs=tuple(v for v in plan.outputs if v not in denied))
-    return Binding(plan, chosen.links, named_variants(plan, chosen.links, dataset))
+    chosen = permitted_context(chosen, dataset)
+    return replace(chosen, variants=named_variants(chosen.plan, chosen.links, dataset))
+
+
+def permitted_context(binding: Binding, dataset: Dataset) -> Binding:
+    """Without the outputs that nobody asked for and that the role may not read."""
+    plan = binding.plan
+    denied = [v for v in plan.context if dataset.role and not binding.may_read(v, dataset)]
+    outputs = tuple(value for value in plan.outputs if value not in denied)
+    return replace(binding, plan=replace(plan, outputs=outputs))
 
 
 def _choose(plans: Sequence[Plan], links: Sequence[Link], dataset: Dataset) -> Binding | Verdict:

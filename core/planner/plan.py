@@ -12,7 +12,10 @@ from sqlchord.core.packs.semantics import Condition, Dimension, Kind, Measure, R
 
 Operator = Literal[">", ">=", "<", "<="]
 MIRRORED: dict[Operator, Operator] = {">": "<", ">=": "<=", "<": ">", "<=": ">="}
+OPPOSITE: dict[Operator, Operator] = {">": "<=", ">=": "<", "<": ">=", "<=": ">"}
 Function = Literal["count", "sum", "avg", "max", "min"]
+FUNCTION_WORDS = {"sum": "total", "avg": "average", "max": "highest", "min": "lowest"}
+SCALE_NAMES = {10**3: "thousands", 10**6: "millions", 10**9: "billions"}
 # The currency to answer in: a named one, the one that figures are stored in, or the default.
 Money = Row | Literal["original"] | None
 
@@ -85,14 +88,16 @@ class Identity:
 class Attribute:
     dimension: Dimension
     role: Role | None = None
+    # For a measure that is read as a plain column, its unit and scale.
+    measure: Measure | None = None
 
 
 @dataclass(frozen=True)
 class TimeKey:
-    """The year, quarter, month or day of a figure, or of the plan's event."""
+    """The year, quarter, month or day of a figure, of a date, or of the plan's event."""
 
     unit: Unit
-    of: Figure | None = None
+    of: Figure | Attribute | None = None
 
 
 @dataclass(frozen=True)
@@ -186,7 +191,63 @@ class Has:
     negated: bool = False
 
 
-Filter = Named | Among | Holds | During | Compare | OfKind | Sized | Lacks | Has
+@dataclass(frozen=True)
+class Related:
+    """A column holds one of the values that another plan lists. An empty one holds none."""
+
+    attribute: Attribute
+    plan: "Plan"
+    negated: bool = False
+    # What the key is called, where several lead to one table.
+    role: str = ""
+
+
+@dataclass(frozen=True)
+class Equals:
+    value: Value
+    numbers: tuple[Decimal, ...]
+    negated: bool = False
+
+
+Matching = Literal["is", "contains", "starts with", "ends with"]
+
+
+@dataclass(frozen=True)
+class Matches:
+    """Text as the asker typed it, compared in any letter case."""
+
+    attribute: Attribute
+    how: Matching
+    text: str
+    negated: bool = False
+
+
+@dataclass(frozen=True)
+class Known:
+    attribute: Attribute
+    negated: bool = False
+
+
+@dataclass(frozen=True)
+class Versus:
+    """A value against the one number that another plan gives, such as an average."""
+
+    value: Value
+    operator: Operator
+    plan: "Plan"
+
+
+@dataclass(frozen=True)
+class Either:
+    """All the filters of at least one option hold."""
+
+    options: tuple[tuple["Filter", ...], ...]
+
+
+Filter = (
+    Named | Among | Holds | During | Compare | OfKind | Sized | Lacks | Has
+    | Related | Equals | Matches | Known | Versus | Either
+)  # fmt: skip
 
 
 @dataclass(frozen=True)
@@ -212,15 +273,20 @@ class Plan:
     context: tuple[Value, ...] = ()
     # Choices made where the question was silent, to be said with the answer.
     notes: tuple[str, ...] = ()
+    # Rows that lack a value make a group of their own, so that the groups add up to the whole.
+    keeps_unknown: bool = False
 
     @property
     def is_grouped(self) -> bool:
-        compared = [each.value for each in self.filters if isinstance(each, Compare)]
-        return any(map(is_aggregate, [*self.outputs, *compared]))
+        return any(map(is_aggregate, self.outputs)) or any(map(is_on_groups, self.filters))
 
 
 def is_aggregate(value: Value) -> bool:
     return isinstance(value, Aggregate | Share)
+
+
+def is_on_groups(condition: Filter) -> bool:
+    return isinstance(condition, Compare | Equals) and is_aggregate(condition.value)
 
 
 Part = TypeVar("Part")

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from datetime import date
 
-from sqlchord.core.answers import Reading, Status
+from sqlchord.core.answers import Question, Reading, Status
 from sqlchord.core.artifacts import Generation, GroundedRow, Grounding, Link, Linked, Probe, Verdict
 from sqlchord.core.dataset import Dataset, UnknownLabelError
 from sqlchord.core.errors import QueryError, RefusalError
@@ -11,6 +11,7 @@ from sqlchord.core.insight.planned import planned_outline
 from sqlchord.core.language.cut import read_segments
 from sqlchord.core.language.english import Sense
 from sqlchord.core.language.segments import Segment, Sentence, has_sense
+from sqlchord.core.language.spans import Mention
 from sqlchord.core.language.terms import Denied, Unknown
 from sqlchord.core.language.tokens import tokenize
 from sqlchord.core.planner.binding import Binding, bind
@@ -19,9 +20,12 @@ from sqlchord.core.planner.coverage import cut_short, left_out, stale, uncovered
 from sqlchord.core.planner.evidence import causes, must_have_rows
 from sqlchord.core.planner.plan import Identity
 from sqlchord.core.planner.reading import read_plans
+from sqlchord.core.planner.relational.examples import near_questions
+from sqlchord.core.planner.relational.generation import plain_generation
+from sqlchord.core.planner.relational.reading import is_plain, read_plain
 from sqlchord.core.planner.suggestions import suggest
 from sqlchord.core.planner.unread import UnreadError
-from sqlchord.core.planner.wording import Wording
+from sqlchord.core.planner.wording import Wording, link_reading
 from sqlchord.core.verdicts import NO_WRITING, as_seen, not_held
 
 MAX_WORDS = 120
@@ -43,6 +47,8 @@ def plan_question(linked: Linked, dataset: Dataset) -> Generation:
     segments = read_segments(Sentence(question, dataset), mentions)
     if refusal := _refusal(segments, dataset):
         return _ending(Status.REFUSED, refusal)
+    if is_plain(segments, dataset.pack):
+        return _plain(question, mentions, dataset)
     links = _links(linked)
     absent = [each for each in mentions if all(link.mention != each.text for link in links)]
     try:
@@ -63,10 +69,18 @@ def plan_question(linked: Linked, dataset: Dataset) -> Generation:
         unread = unknown or error.words
         message = _declining(unread, "" if unknown else error.reason)
         suggestions = suggest(question, segments, unread, links, dataset)
-        verdict = Verdict(
-            status=Status.NEEDS_MODEL, message=message, suggestions=suggestions, unread=unread
-        )
-        return Generation(route="planner", verdict=verdict)
+        return _ending(Status.NEEDS_MODEL, message, suggestions, unread)
+
+
+def _plain(question: Question, mentions: Sequence[Mention], dataset: Dataset) -> Generation:
+    try:
+        return plain_generation(read_plain(question, dataset, mentions), dataset)
+    except UnknownLabelError as error:
+        return _ending(Status.UNANSWERABLE, str(error))
+    except UnreadError as error:
+        message = _declining(error.words, error.reason)
+        suggestions = near_questions(question, dataset)
+        return _ending(Status.NEEDS_MODEL, message, suggestions, error.words)
 
 
 def probes_of(linked: Linked, dataset: Dataset) -> Iterator[Probe]:
@@ -76,6 +90,8 @@ def probes_of(linked: Linked, dataset: Dataset) -> Iterator[Probe]:
     """
     question = linked.question
     segments = read_segments(Sentence(question, dataset), linked.lookup.spans.mentions)
+    if is_plain(segments, dataset.pack):
+        return
     binding = bind(read_plans(segments, dataset.pack, question.as_of), _links(linked), dataset)
     if isinstance(binding, Verdict):
         raise QueryError("The warehouse changed while this was being answered. Ask again.")
@@ -103,8 +119,13 @@ def _refusal(segments: Sequence[Segment], dataset: Dataset) -> str | None:
     return None
 
 
-def _ending(status: Status, message: str) -> Generation:
-    return Generation(route="planner", verdict=Verdict(status=status, message=message))
+def _ending(
+    status: Status, message: str, suggestions: Sequence[str] = (), unread: Sequence[str] = ()
+) -> Generation:
+    verdict = Verdict(
+        status=status, message=message, suggestions=list(suggestions), unread=list(unread)
+    )
+    return Generation(route="planner", verdict=verdict)
 
 
 def _declining(unread: Sequence[str], reason: str) -> str:
@@ -121,7 +142,7 @@ def _generation(
     if gap := next(uncovered(binding, dataset), None):
         return _ending(Status.UNANSWERABLE, gap)
     readings = [
-        *map(_reading, binding.links),
+        *map(link_reading, binding.links),
         *Wording(dataset.pack, binding.labels).readings(plan),
     ]
     readings += [
@@ -149,7 +170,3 @@ def _generation(
         readings=readings,
         empty_cause=_UNDEFINED if must_have_rows(plan, dataset.pack) else None,
     )
-
-
-def _reading(link: Link) -> Reading:
-    return Reading(kind=link.table, words=link.mention, meaning=f"{link.label} (by {link.how})")

@@ -32,8 +32,24 @@ def init(
     _report_files(draft)
     if draft.written:
         _report_review(draft)
-    folder = shlex.quote(str(draft.pack.folder))
-    tell(f"sqlchord ask QUESTION --dataset {folder} --database URL", "Next", "green")
+    _report_next(draft, database_url)
+
+
+def _report_next(draft: "Draft", database_url: str) -> None:
+    from sqlalchemy import make_url
+
+    # Shown with *** for a password.
+    url = make_url(database_url).render_as_string()
+    asking = ", then ask. It answers these questions" if draft.questions else ""
+    tell(f"check the pack against its database{asking}:", "Next", "green")
+    commands = [
+        f"export SQLCHORD_DATASET={shlex.quote(str(draft.pack.folder))}",
+        f"export SQLCHORD_DATABASE_URL={shlex.quote(url)}",
+        "sqlchord check",
+        *(f"sqlchord ask {shlex.quote(question)}" for question in draft.questions),
+    ]
+    for command in commands:
+        tell(f"  {command}")
 
 
 def _report_files(draft: "Draft") -> None:

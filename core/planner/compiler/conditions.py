@@ -13,24 +13,35 @@ from sqlchord.core.planner.compiler.values import Values
 from sqlchord.core.planner.plan import (
     Aggregate,
     Among,
+    Attribute,
     Change,
     Compare,
     During,
+    Either,
+    Equals,
     Figure,
     Filter,
     Has,
     Holds,
+    Known,
     Lacks,
+    Matches,
     Named,
     OfKind,
     Plan,
+    Related,
     Size,
     Sized,
     Value,
+    Versus,
 )
 
 # A filter on what lies at the end of a path from the plan's table.
 Remote = Named | Among | Holds | Has | During
+# A filter on values that each of the plan's rows has at most one of.
+Plain = Compare | Equals | Matches | Known | Versus | Related | Either
+_WILDCARDS = {"contains": "%{}%", "starts with": "{}%", "ends with": "%{}"}
+_ESCAPE = "!"
 _OPERATORS = {">": exp.GT, ">=": exp.GTE, "<": exp.LT, "<=": exp.LTE}
 
 
@@ -45,8 +56,10 @@ class Conditions:
         # Filters behind a join that would repeat rows go into subqueries.
         branches: list[tuple[Path, list[Remote]]] = []
         for each in filters:
-            if not isinstance(each, Remote) or (isinstance(each, During) and not each.attribute):
-                conditions.append(self._local(each, optional))
+            if isinstance(each, Plain):
+                conditions.append(self._plain(each, optional))
+            elif not isinstance(each, Remote) or (isinstance(each, During) and not each.attribute):
+                conditions.append(self._of_event(each))
             elif not (branch := self._branch(each)):
                 conditions.append(self._remote(each, self._scope, self._path(each), optional))
             elif shared := next(
@@ -103,7 +116,7 @@ class Conditions:
         assert remote.attribute is not None
         dimension = remote.attribute.dimension
         within = calendar.years_within if dimension.type == "year" else calendar.dates_within
-        return within(field(dimension.column), remote.periods)
+        return within(self._values.typed(field(dimension.column), dimension), remote.periods)
 
     def _among_rows(self, among: Among, scope: Scope, path: Path, optional: bool) -> exp.Expr:
         dimension = among.attribute.dimension
@@ -123,13 +136,38 @@ class Conditions:
         )
         return exp.paren(exp.or_(condition, elsewhere))
 
-    def _local(self, local: Filter, optional: bool) -> exp.Expr:
+    def _plain(self, plain: Plain, optional: bool) -> exp.Expr:
+        def cell(value: Value) -> exp.Expr:
+            return self._values.key(value, optional)
+
+        match plain:
+            case Compare(value, operator, number):
+                bound = calendar.number(number / self._scale(value))
+                return _OPERATORS[operator](this=cell(value), expression=bound)
+            case Equals(value, numbers, negated):
+                return _among(cell(value), list(map(calendar.number, numbers)), negated)
+            case Matches(attribute):
+                return _matching(cell(attribute), plain)
+            case Known(attribute, negated):
+                is_unknown = self._values.key(attribute, optional=True).is_(exp.null())
+                return is_unknown if negated else is_unknown.not_()
+            case Versus(value, operator, plan):
+                number_of = self._keys_of(plan).subquery(copy=False)
+                return _OPERATORS[operator](this=cell(value), expression=number_of)
+            case Related(attribute, plan, negated):
+                link = self._values.key(attribute, optional or negated)
+                listed = _in(link, self._keys_of(plan), negated)
+                is_plain = not negated or self._is_own_key(attribute)
+                return listed if is_plain else exp.paren(exp.or_(link.is_(exp.null()), listed))
+        options = [exp.and_(*self.of(option, optional=True)) for option in plain.options]
+        return calendar.any_of(options)
+
+    def _is_own_key(self, attribute: Attribute) -> bool:
+        table = self._values.pack.schema.tables[self._scope.table]
+        return attribute.role is None and attribute.dimension.column in table.primary_key
+
+    def _of_event(self, local: Filter) -> exp.Expr:
         event, root = self._values.event, self._scope.root
-        if isinstance(local, Compare):
-            bound = calendar.number(local.number / self._scale(local.value))
-            return _OPERATORS[local.operator](
-                this=self._values.key(local.value, optional), expression=bound
-            )
         assert event is not None
         match local:
             case OfKind(kind) if event.kind:
@@ -155,6 +193,8 @@ class Conditions:
         match value:
             case Figure(measure) | Change(Figure(measure), _, "difference"):
                 return Decimal(measure.scale)
+            case Attribute(_, _, measure) if measure:
+                return Decimal(measure.scale)
             case Size() if self._values.event and self._values.event.size:
                 return Decimal(self._values.event.size.scale)
             case Aggregate(function, of) if function != "count":
@@ -176,6 +216,23 @@ def _among(cell: exp.Expr, keys: list[exp.Expr], negated: bool) -> exp.Expr:
     if len(keys) == 1:
         return cell.neq(keys[0]) if negated else cell.eq(keys[0])
     return cell.isin(*keys).not_() if negated else cell.isin(*keys)
+
+
+def _matching(cell: exp.Expr, matches: Matches) -> exp.Expr:
+    # SQLite lowers ASCII alone, so the engine lowers both sides.
+    def lowered(text: str) -> exp.Expr:
+        is_safe = text.isascii()
+        literal = exp.Literal.string(text.lower() if is_safe else text)
+        return literal if is_safe else exp.Lower(this=literal)
+
+    cell = exp.Lower(this=cell)
+    if matches.how == "is":
+        return _among(cell, [lowered(matches.text)], matches.negated)
+    text = "".join(_ESCAPE * (sign in f"%_{_ESCAPE}") + sign for sign in matches.text)
+    like: exp.Expr = exp.Like(this=cell, expression=lowered(_WILDCARDS[matches.how].format(text)))
+    if text != matches.text or "\\" in text:
+        like = exp.Escape(this=like, expression=exp.Literal.string(_ESCAPE))
+    return exp.not_(like) if matches.negated else like
 
 
 def _in(cell: exp.Expr, query: exp.Select, negated: bool) -> exp.Expr:

@@ -13,10 +13,9 @@ from sqlchord.core.packs.semantics import Measure, Series
 from sqlchord.core.planner.compiler import calendar
 from sqlchord.core.planner.compiler.money import converted, currency_suffix, divided, operand
 from sqlchord.core.planner.compiler.scope import Scope, aliased, column
-from sqlchord.core.planner.plan import Change, Days, Figure, Fiscal, Moment, Timing
+from sqlchord.core.planner.plan import SCALE_NAMES, Change, Days, Figure, Fiscal, Moment, Timing
 
 Titled = tuple[str, exp.Expr]
-SCALES = {10**3: "_thousands", 10**6: "_millions", 10**9: "_billions"}
 
 
 class Figures:
@@ -43,7 +42,7 @@ class Figures:
         return (
             measure.name
             + currency
-            + ("_pct" if measure.unit == "percent" else SCALES.get(measure.scale, ""))
+            + ("_pct" if measure.unit == "percent" else scale_suffix(measure.scale))
         )
 
     def context(self, value: Figure | Change) -> list[Titled]:
@@ -302,3 +301,7 @@ def _anchor(timing: Timing) -> Fiscal | None:
     if timing.year_before:
         return replace(timing, year_before=False)
     return replace(timing, newest=1) if timing.newest and timing.newest > 1 else None
+
+
+def scale_suffix(scale: int) -> str:
+    return f"_{SCALE_NAMES[scale]}" if scale in SCALE_NAMES else ""

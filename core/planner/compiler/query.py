@@ -27,10 +27,10 @@ from sqlchord.core.planner.plan import (
     TimeKey,
     Value,
     is_aggregate,
+    is_on_groups,
     parts_of,
 )
-
-_PLACE = "rank"
+from sqlchord.core.sql.names import fresh_name
 
 
 def compile_plan(plan: Plan, statement: Statement) -> exp.Select:
@@ -59,7 +59,8 @@ class _Compiler:
 
     def keys(self) -> exp.Select:
         key = self.values.key(self.plan.outputs[0])
-        return self._filtered([key], [key.copy()] if self.plan.is_grouped else [], [])
+        is_a_group = self.plan.is_grouped and not is_aggregate(self.plan.outputs[0])
+        return self._filtered([key], [key.copy()] if is_a_group else [], [])
 
     def sample(self) -> exp.Select:
         return self._filtered([self.values.key(v) for v in self.plan.outputs], [], []).limit(
@@ -103,6 +104,9 @@ class _Compiler:
     def _is_required(self, value: Value) -> bool:
         """Whether rows that lack the value are left out. In a plain list, they are kept."""
         plan = self.plan
+        if plan.keeps_unknown:
+            ranking = plan.ranking
+            return bool(ranking and ranking.limit and value in (ranking.value, *ranking.per))
         if (
             isinstance(value, Attribute)
             and plan.is_grouped
@@ -159,7 +163,7 @@ class _Compiler:
     def _filtered(
         self, cells: Sequence[exp.Expr], groups: list[exp.Expr], known: list[Value]
     ) -> exp.Select:
-        screens = [f for f in self.plan.filters if isinstance(f, Compare) and is_aggregate(f.value)]
+        screens = list(filter(is_on_groups, self.plan.filters))
         where = self.conditions.of([f for f in self.plan.filters if f not in screens])
         having = self.conditions.of(screens)
         for value in known:
@@ -194,14 +198,16 @@ class _Compiler:
         place = exp.Window(
             this=exp.Rank(), partition_by=partition, order=exp.Order(expressions=[ordered])
         )
-        inner = self._filtered([exp.alias_(place, _PLACE, quoted=True), *cells], groups, known)
-        within = [cell for value in ranking.per for _, cell in columns[value].shown]
         titles = [cell.alias for cell in cells]
-        order = [*(cell.alias for cell in cells if cell.this in within), _PLACE, *titles[:2]]
+        rank = fresh_name("rank", {title.lower() for title in titles})
+        inner = self._filtered([exp.alias_(place, rank, quoted=True), *cells], groups, known)
+        within = [cell for value in ranking.per for _, cell in columns[value].shown]
+        order = [*(cell.alias for cell in cells if cell.this in within), rank, *titles[:2]]
         return (
-            exp.select(*(_title(title, "ranked") for title in [_PLACE, *titles]))
+            exp.select(*(_title(title, "ranked") for title in [rank, *titles]))
             .from_(inner.subquery("ranked", copy=False), copy=False)
-            .where(_title(_PLACE, "ranked") <= ranking.limit, copy=False)
+            .where(_title(rank, "ranked") <= ranking.limit, copy=False)
+            .distinct(distinct=self.plan.distinct and self.plan.keeps_unknown, copy=False)
             .order_by(
                 *(_ascending(_title(title, "ranked")) for title in dict.fromkeys(order)), copy=False
             )

@@ -6,13 +6,14 @@ from functools import cached_property
 from sqlglot import exp
 
 from sqlchord.core.language.tokens import plural
-from sqlchord.core.packs.paths import Path, path_to, step_along
-from sqlchord.core.packs.semantics import Event, Role
+from sqlchord.core.packs.paths import Path, end_of, path_to, step_along
+from sqlchord.core.packs.semantics import Dimension, Event, Role
 from sqlchord.core.planner.compiler import calendar
-from sqlchord.core.planner.compiler.figures import SCALES, Figures, Titled
+from sqlchord.core.planner.compiler.figures import Figures, Titled, scale_suffix
 from sqlchord.core.planner.compiler.money import converted, currency_suffix
 from sqlchord.core.planner.compiler.scope import Scope, column
 from sqlchord.core.planner.plan import (
+    FUNCTION_WORDS,
     Aggregate,
     Attribute,
     Change,
@@ -24,12 +25,13 @@ from sqlchord.core.planner.plan import (
     Value,
 )
 
-_FUNCTIONS: dict[str, tuple[type[exp.AggFunc], str]] = {
-    "sum": (exp.Sum, "total"),
-    "avg": (exp.Avg, "average"),
-    "max": (exp.Max, "highest"),
-    "min": (exp.Min, "lowest"),
+_FUNCTIONS: dict[str, type[exp.AggFunc]] = {
+    "sum": exp.Sum,
+    "avg": exp.Avg,
+    "max": exp.Max,
+    "min": exp.Min,
 }
+_TEXT_TYPES = ("CHAR", "TEXT", "STRING", "CLOB")
 
 
 @dataclass
@@ -80,14 +82,25 @@ class Values:
                 return self.scope.field(path, self.key_column(self.end_of(path)), optional)
             case Attribute(dimension):
                 path = self.attribute_path(value)
-                return self.scope.field(
-                    path, dimension.column or self.key_column(self.end_of(path)), optional
-                )
+                name = dimension.column or self.key_column(self.end_of(path))
+                return self.typed(self.scope.field(path, name, optional), dimension)
             case Figure() | Change():
                 return self.figures.value(value)
             case Size():
                 return self._size(value, optional)
         return self.columns(value, optional).key
+
+    def typed(self, cell: exp.Expr, dimension: Dimension) -> exp.Expr:
+        """Numbers and dates that are stored as text, in which 9 would come after 10."""
+        if dimension.type not in ("number", "year", "date") or not dimension.column:
+            return cell
+        stored = self.pack.schema.tables[end_of(dimension, self.pack.schema)].columns
+        if not any(name in stored[dimension.column].type.upper() for name in _TEXT_TYPES):
+            return cell
+        filled = exp.Nullif(this=cell, expression=exp.Literal.string(""))
+        if dimension.type == "date":
+            return filled
+        return exp.cast(filled, "INT" if dimension.type == "year" else "DOUBLE")
 
     def columns(self, value: Value, optional: bool) -> Columns:
         """With `optional`, rows that lack the value are kept."""
@@ -122,7 +135,8 @@ class Values:
     def _attribute(self, attribute: Attribute, optional: bool) -> Columns:
         dimension, role = attribute.dimension, attribute.role
         is_own = role is None or (self.event and role == self.event.own_role)
-        title = dimension.name if is_own or role is None else f"{role.name}_{dimension.name}"
+        is_plain = is_own or role is None or dimension.name.startswith(f"{role.name}_")
+        title = dimension.name if is_plain or role is None else f"{role.name}_{dimension.name}"
         path = self.attribute_path(attribute)
         if dimension.column:
             cell = self.key(attribute, optional)
@@ -157,6 +171,11 @@ class Values:
         return exp.DateFromParts(year=year, month=month, day=day)
 
     def _time(self, key: TimeKey) -> Columns:
+        if isinstance(key.of, Attribute):
+            date = self.key(key.of, optional=True)
+            year, month = calendar.part_of(date, "year"), calendar.part_of(date, "month")
+            shown = calendar.named_parts(year, month, key.unit)
+            return Columns(shown, year if key.unit == "year" else year * 100 + shown[-1][1])
         if key.of:
             shown = self.figures.time_key(key.of, key.unit)
             return Columns(shown, shown[-1][1])
@@ -187,7 +206,7 @@ class Values:
     def _size_columns(self, size: Size, optional: bool) -> Columns:
         assert self.event and self.event.size
         cell = self._size(size, optional)
-        suffix = currency_suffix(size.money, self.scope) + SCALES.get(self.event.size.scale, "")
+        suffix = currency_suffix(size.money, self.scope) + scale_suffix(self.event.size.scale)
         columns = Columns(
             [(f"size{suffix}", cell)],
             cell,
@@ -222,7 +241,7 @@ class Values:
             different = exp.Count(this=exp.Distinct(expressions=[self.key(of)]))
             return Columns([(plural(name), different)], different)
         assert of is not None
-        function, word = _FUNCTIONS[aggregate.function]
+        function, word = _FUNCTIONS[aggregate.function], FUNCTION_WORDS[aggregate.function]
         cell = self.key(of, self._counts_all)
         total = function(this=cell)
         if isinstance(of, Figure | Change):
@@ -241,8 +260,5 @@ class Values:
             title, span = self.columns(of, self._counts_all).shown[0][0], []
         # How many figures went into it, so that a gap in the data shows.
         figures = exp.Count(this=cell.copy() if self._counts_all else exp.Star())
-        return Columns(
-            [(f"{word}_{title.removeprefix('total_')}", total)],
-            total,
-            [*span, ("values_used", figures)],
-        )
+        context = [] if isinstance(of, Attribute) else [*span, ("values_used", figures)]
+        return Columns([(f"{word}_{title.removeprefix('total_')}", total)], total, context)

@@ -1,0 +1,1 @@
+"""Plain questions about the rows and columns of related tables."""

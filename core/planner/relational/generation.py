@@ -1,0 +1,71 @@
+"""SQL for a plain question, once the warehouse has borne out what its reading assumes."""
+
+from dataclasses import replace
+
+from sqlchord.core.answers import Reading, Status
+from sqlchord.core.artifacts import Generation, GroundedRow, Grounding, Verdict
+from sqlchord.core.dataset import Dataset
+from sqlchord.core.insight.planned import planned_outline
+from sqlchord.core.language.terms import Unknown
+from sqlchord.core.packs.paths import end_of
+from sqlchord.core.planner.binding import Binding, permitted_context
+from sqlchord.core.planner.compiler.query import compile_plan
+from sqlchord.core.planner.plan import Compare, Equals, Matches, Named, Plan, parts_of
+from sqlchord.core.planner.relational.reading import PlainReading
+from sqlchord.core.planner.unread import UnreadError
+from sqlchord.core.planner.wording import Wording, link_reading
+from sqlchord.core.verdicts import as_seen, ask_which
+
+_NONE_AT_ALL = (
+    "Some have none at all, and it does not say whether they count. "
+    'Ask for those that have none, or use "sorted by".'
+)
+
+
+def plain_generation(read: PlainReading, dataset: Dataset) -> Generation:
+    places = sorted({at for named in parts_of(read.plan, Named) for at in named.mentions})
+    links = [read.links[at] for at in places]
+    if choices := [choice for link in links for choice in link.namesakes]:
+        return Generation(route="planner", verdict=ask_which(choices))
+    binding = permitted_context(Binding(read.plan, read.links), dataset)
+    if read.overlooked and binding.has_rows(read.overlooked, dataset):
+        raise UnreadError(reason=_NONE_AT_ALL)
+    if verdict := _not_stored(binding, dataset):
+        return Generation(route="planner", verdict=verdict)
+    plan, statement = binding.plan, binding.statement(dataset)
+    sql = dataset.warehouse.render(compile_plan(plan, statement))
+    wording = Wording(dataset.pack, binding.labels)
+    numbers = [each.number for each in parts_of(plan, Compare)]
+    numbers += [number for each in parts_of(plan, Equals) for number in each.numbers]
+    return Generation(
+        route="planner",
+        sql=sql,
+        grounding=Grounding(
+            rows=list(statement.rows.values()),
+            entities=[GroundedRow(table=e.table, id=e.id, label=e.label) for e in links],
+            numbers=numbers,
+        ),
+        outline=planned_outline(plan, statement.titles, dataset),
+        readings=[
+            *map(link_reading, links),
+            Reading(kind="rows", meaning=wording.rows(plan)),
+            *wording.readings(plan),
+        ],
+    )
+
+
+def _not_stored(binding: Binding, dataset: Dataset) -> Verdict | None:
+    """Typed text that no row holds is likelier a slip than a count of nothing."""
+    for typed in (each for each in parts_of(binding.plan, Matches) if each.how == "is"):
+        field = replace(typed.attribute, role=None)
+        table = end_of(field.dimension, dataset.pack.schema)
+        if binding.has_rows(Plan(table, (field,), (Matches(field, "is", typed.text),)), dataset):
+            continue
+        if typed.text.islower() and typed.text.replace(" ", "").isalpha():
+            raise UnreadError(Unknown(words=typed.text))
+        noun = dataset.pack.semantics.subjects[table].words[0]
+        message = f'The warehouse holds no {noun} whose {field.dimension.title} is "{typed.text}".'
+        return Verdict(
+            status=Status.UNANSWERABLE, message=as_seen(f"{message} Check the spelling.", dataset)
+        )
+    return None

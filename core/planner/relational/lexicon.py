@@ -1,0 +1,181 @@
+"""A pack's tables and columns, and every phrase for them and for their stored values."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from functools import cache
+
+from sqlchord.core.dataset import Dataset
+from sqlchord.core.grounding.catalog import Catalog, Row, read_catalog
+from sqlchord.core.language.plain_english import Plain, comparative, verb_forms
+from sqlchord.core.language.tokens import plural, singular, spelling, tokenize
+from sqlchord.core.packs.pack import Pack
+from sqlchord.core.packs.semantics import Dimension, Subject
+from sqlchord.core.planner.plan import Attribute
+from sqlchord.core.planner.relational.links import Hop, Links, stored
+from sqlchord.core.planner.relational.meanings import (
+    Column,
+    Comparative,
+    Cue,
+    Deed,
+    Flag,
+    Noun,
+    Part,
+    Stored,
+    Superlative,
+)
+
+# Words for a column that any table might have, though just one does.
+_ANYONES = frozenset(
+    form(word)
+    for word in "name id type kind title description date".split()
+    for form in (str, plural)
+)
+
+
+class Table:
+    """A subject, with its own columns as attributes."""
+
+    def __init__(self, subject: Subject, pack: Pack) -> None:
+        self.subject, self.name, self.noun = subject, subject.table, subject.words[0]
+        self.fields = dict(_fields(subject))
+        self.shown = [self.fields[name] for name in subject.shown if name in self.fields]
+        self.figures = [field for field in self.fields.values() if field.measure]
+        self.size = self.fields.get(subject.size or "")
+        self.date = self.fields.get(subject.age or "")
+        by_column = {field.dimension.column: field for field in self.fields.values()}
+        named = pack.references.named_table(self.name)
+        keys = [named.key] if named else pack.schema.tables[self.name].primary_key
+        self.keys = [by_column.get(key) or stored(self.name, key) for key in keys]
+        # The columns that hold a row's name.
+        self.labels = [field for field in self.shown if "name" in field.dimension.words]
+        if named and not self.labels:
+            self.labels = [by_column.get(named.label) or stored(self.name, named.label)]
+        self.shown = self.shown or self.labels or list(self.fields.values())
+
+    def called(self, *words: str) -> list[Attribute]:
+        return [f for f in self.fields.values() if not set(words).isdisjoint(f.dimension.words)]
+
+    @property
+    def happened(self) -> Attribute | None:
+        """The date that a period with no other word is about. That is never a birth."""
+        return self.date if self.date and "born" not in self.date.dimension.cues else None
+
+
+class Lexicon:
+    def __init__(self, dataset: Dataset) -> None:
+        self.pack = pack = dataset.pack
+        self.links = Links(pack)
+        self.tables = {name: Table(each, pack) for name, each in pack.semantics.subjects.items()}
+        # Both by spelling.
+        self.phrases: dict[str, list[object]] = defaultdict(list)
+        self.values: dict[str, list[Stored]] = defaultdict(list)
+        self._add_columns()
+        catalog = dataset.derived(read_catalog)
+        for table in self.tables.values():
+            self._add_nouns(table.subject.words, Noun(table.name))
+            self._add(
+                (v for word in table.subject.words for v in verb_forms(word)), Deed(table.name)
+            )
+            for condition in table.subject.conditions.values():
+                self._add(condition.words, Flag(condition))
+            for field in table.fields.values():
+                self._add_ranks(field)
+                self._add_values(field, catalog)
+            self._add_rows(table, catalog)
+        for key, role in self.links.roles.items():
+            if key.target in self.tables:
+                self._add(role.words, Part(Hop(key, True)))
+                nouns = [word for word in role.words if key_of(word) not in general_english()]
+                self._add_nouns(nouns, Noun(key.target, Hop(key, True)))
+
+    def _add(self, phrases: Iterable[str], meaning: object) -> None:
+        for key in map(key_of, phrases):
+            if meaning not in self.phrases[key]:
+                self.phrases[key].append(meaning)
+
+    def _add_nouns(self, words: list[str], noun: Noun) -> None:
+        self._add(words, noun)
+        self._add(map(plural, words), replace(noun, plural=True))
+
+    def _add_columns(self) -> None:
+        options: dict[tuple[str, bool], dict[Attribute, None]] = defaultdict(dict)
+        for field in (field for table in self.tables.values() for field in table.fields.values()):
+            self._add(field.dimension.cues, Cue(field))
+            for word in field.dimension.words:
+                one = singular(word)
+                options[key_of(word), False][field] = options[key_of(one), False][field] = None
+                if one == word:
+                    options[key_of(plural(word)), True][field] = None
+        for (key, is_plural), fields in options.items():
+            is_only = len(fields) == 1 and key not in _ANYONES
+            self.phrases[key].append(Column(tuple(fields), is_plural, qualified=is_only))
+
+    def _add_ranks(self, field: Attribute) -> None:
+        if measure := field.measure:
+            for words, descending in ((measure.most, True), (measure.least, False)):
+                self._add(words, Superlative(field, descending))
+                self._add(map(comparative, words), Comparative(field, descending))
+
+    def _add_values(self, field: Attribute, catalog: Catalog) -> None:
+        column = f"{field.dimension.table}.{field.dimension.column}"
+        if column not in catalog.values:
+            return
+        spelt: dict[str, list[Row]] = defaultdict(list)
+        for row in catalog.values[column]:
+            spelt[key_of(row.label)].append(row)
+        declared = self.pack.references.values[column]
+        for label, synonyms in declared.synonyms.items():
+            for word in synonyms:
+                spelt[key_of(word)] += spelt[key_of(label)]
+        for key in spelt.keys() - set(map(key_of, declared.ignore)):
+            self._add_value(key, Stored(field, tuple(dict.fromkeys(spelt[key]))))
+
+    def _add_rows(self, table: Table, catalog: Catalog) -> None:
+        if table.name not in catalog.rows:
+            return
+        field = Attribute(Dimension(name=table.noun.replace(" ", "_"), table=table.name))
+        for row in catalog.rows[table.name]:
+            for key in set(map(key_of, (row.label, *row.names, *row.codes))):
+                self._add_value(key, Stored(field, (row,)))
+        for named in self.pack.references.references[table.name].sets:
+            rows = tuple(filter(None, (catalog.labelled(table.name, each) for each in named.rows)))
+            for key in map(key_of, named.names):
+                self._add_value(key, Stored(field, rows))
+
+    def _add_value(self, key: str, value: Stored) -> None:
+        if key and value.rows:
+            self.values[key].append(value)
+            if len(key) > 2 and key.isalpha() and singular(key) == key:
+                self.values[plural(key)].append(replace(value, plural=True))
+
+
+def key_of(phrase: str) -> str:
+    return spelling(tokenize(phrase))
+
+
+@cache
+def general_english() -> dict[str, list[Plain]]:
+    """By their words with spaces between, as "a long" is not "along"."""
+    senses = defaultdict(list)
+    for sense in Plain:
+        for phrase in sense.phrases:
+            senses[" ".join(token.word for token in tokenize(phrase))].append(sense)
+    return dict(senses)
+
+
+def _fields(subject: Subject) -> Iterator[tuple[str, Attribute]]:
+    for name, dimension in subject.dimensions.items():
+        if dimension.column and not dimension.path:
+            yield name, Attribute(dimension)
+    for name, measure in subject.measures.items():
+        if measure.column and not measure.series:
+            own = Dimension(
+                name=name,
+                table=subject.table,
+                words=measure.words,
+                column=measure.column,
+                type="number",
+                cues=measure.verbs,
+            )
+            yield name, Attribute(own, measure=measure)

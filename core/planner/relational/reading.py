@@ -1,0 +1,84 @@
+"""The one reading of a plain question about rows and columns."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from sqlchord.core.answers import Question
+from sqlchord.core.artifacts import Link
+from sqlchord.core.dataset import Dataset
+from sqlchord.core.language.segments import Segment
+from sqlchord.core.language.spans import Mention
+from sqlchord.core.language.terms import Action, Measured, Noun, Party, Signed, Topic
+from sqlchord.core.packs.pack import Pack
+from sqlchord.core.planner.plan import Plan
+from sqlchord.core.planner.relational.lattice import Cursor, Lattice
+from sqlchord.core.planner.relational.plans import Candidate, plans_of
+from sqlchord.core.planner.relational.requests import Questions, Request
+from sqlchord.core.planner.unread import UnreadError
+from sqlchord.core.planner.wording import Wording
+
+# Readings that cost this much more than the best are not worked out.
+_HOPELESS = 8
+
+
+class PlainReading(NamedTuple):
+    plan: Plan
+    # Every entity that the words may name. The plan's filters give the places of those meant.
+    links: tuple[Link, ...]
+    # Unless this finds no row, the plan leaves out things that would come first.
+    overlooked: Plan | None = None
+
+
+def is_plain(segments: Sequence[Segment], pack: Pack) -> bool:
+    """Whether the question is one for this reader: it names nothing but tables and columns."""
+    return pack.semantics.relational and not any(map(_is_derived, (s.term for s in segments)))
+
+
+def _is_derived(term: object) -> bool:
+    match term:
+        case Measured(measure) | Signed(measure):
+            return bool(measure.series or not measure.column or isinstance(term, Signed))
+        case Topic(dimensions):
+            return all(each.path for each in dimensions)
+    return isinstance(term, Noun | Action | Party)
+
+
+def read_plain(
+    question: Question, dataset: Dataset, mentions: Sequence[Mention] = ()
+) -> PlainReading:
+    """Raises `UnreadError` unless one reading takes less for granted than all others."""
+    lattice = Lattice(question, mentions, dataset)
+    lexicon = lattice.lexicon
+    requests: dict[Request, int] = {}
+    for request, cost in Questions(lexicon).read(Cursor(lattice)):
+        requests[request] = min(cost, requests.get(request, cost))
+    costs: dict[Candidate, int] = {}
+    for request, cost in sorted(requests.items(), key=lambda each: each[1]):
+        if cost > min(costs.values(), default=cost) or cost > min(requests.values()) + _HOPELESS:
+            break
+        for candidate, more in plans_of(request, lexicon):
+            costs[candidate] = min(cost + more, costs.get(candidate, cost + more))
+    if not costs:
+        raise UnreadError(reason=_NO_SENSE) if requests else lattice.stumble()
+    best = [candidate for candidate, cost in costs.items() if cost == min(costs.values())]
+    if len({_gist(each.plan) for each in best}) > 1:
+        wording = Wording(dataset.pack, [link.label for link in lattice.links])
+        raise UnreadError(reason=_two_ways([each.plan for each in best], wording))
+    return PlainReading(best[0].plan, tuple(lattice.links), best[0].overlooked)
+
+
+_NO_SENSE = "Its words are known, but they do not say in just one way what to show of which rows."
+
+
+def _gist(plan: Plan) -> object:
+    asked = frozenset(plan.outputs) - frozenset(plan.context)
+    return plan.table, asked, frozenset(plan.filters), plan.ranking, plan.distinct
+
+
+def _two_ways(plans: list[Plan], wording: Wording) -> str:
+    first = plans[0]
+    second = next(plan for plan in plans if _gist(plan) != _gist(first))
+    said = [wording.parts(plan) for plan in (first, second)]
+    one, other = ([part for part in said[at] if part not in said[1 - at]] for at in (0, 1))
+    ways = f': "{"; ".join(one)}", or "{"; ".join(other)}"' if one and other else ""
+    return f"It can be read in two ways{ways}."
