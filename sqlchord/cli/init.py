@@ -36,10 +36,10 @@ def init(
 
 
 def _report_next(draft: "Draft", database_url: str) -> None:
-    from sqlalchemy import make_url
+    from sqlchord.core.warehouse.urls import parse_url, redact
 
-    # Shown with *** for a password.
-    url = make_url(database_url).render_as_string()
+    parsed = parse_url(database_url)
+    url = redact(database_url if parsed.password is None else parsed.render_as_string(), parsed)
     asking = ", then ask. It answers these questions" if draft.questions else ""
     tell(f"check the pack against its database{asking}:", "Next", "green")
     commands = [
