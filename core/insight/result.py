@@ -22,6 +22,7 @@ _NAMING_WORDS = frozenset(
 _YEARS = frozenset(range(1500, 2200))
 _PLACES = frozenset({"rank", "rnk", "rn", "ranking", "position", "row_number"})
 _UNIT_WORDS = frozenset({"currency", "ccy", "iso", "unit", "units", "uom"})
+_EXPRESSION = re.compile(r"(?i)^count\(| [*/] |\w\.\w+ [-+] ")
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 # Arithmetic on larger ones would overflow a float.
 _LARGEST = 10**300
@@ -237,7 +238,10 @@ class Figure:
 
 
 def title_of(output: Output) -> str:
-    return output.title or words(output.column)
+    """An engine names a column that has no alias by its expression, which no sentence can use."""
+    if output.title or not _EXPRESSION.search(output.column):
+        return output.title or words(output.column)
+    return "count" if re.fullmatch(r"(?i)count\([^()]*\)", output.column) else "value"
 
 
 def is_naming(column: str) -> bool:

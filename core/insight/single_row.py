@@ -20,7 +20,8 @@ def of_one_row(result: Result) -> str:
     told = [each for each in told if not (whose and each is owner)]
     told = [e for e in told if e.kind != "trait" or result.cells(e.column)[0] is not None] or told
     # Only the planner knows whose figure it is, and what to call it.
-    if not any(output.title for output in result.outputs) or len(told) > _MOST_PARTS:
+    is_planned = any(each.title and each.kind != "number" for each in result.outputs)
+    if not is_planned or len(told) > _MOST_PARTS:
         return _pairs(result)
     (period,) = result.periods({})
     if period and not any(each.kind in ("measure", "change") for each in told):

@@ -19,7 +19,7 @@ from sqlchord.core.proof.reading import Reading, read_query
 from sqlchord.core.proof.terms import Constant, Field, Place, Source, Term, TooIntricateError
 
 # These give a value in the unit of their first argument.
-_SAME_UNIT = frozenset({"sum", "avg", "min", "max", "median", "round"})
+_SAME_UNIT = frozenset({"sum", "avg", "min", "max", "median", "round", "abs"})
 
 
 class _Stored(NamedTuple):
@@ -27,6 +27,7 @@ class _Stored(NamedTuple):
     scale: int
     # The column that holds each row's currency. Without one, it is the default.
     currency: Place | None
+    title: str = ""
 
 
 class _Units:
@@ -37,7 +38,7 @@ class _Units:
         self.stored: dict[tuple[Place, str | None], _Stored] = {}
         for place, key, stored in self._declared(dataset):
             # Two measures that disagree about a column leave it unknown.
-            if self.stored.setdefault((place, key), stored) != stored:
+            if self.stored.setdefault((place, key), stored)[:3] != stored[:3]:
                 self.stored[place, key] = _Stored(None, 1, stored.currency)
 
     def _declared(self, dataset: Dataset) -> Iterator[tuple[Place, str | None, _Stored]]:
@@ -62,7 +63,7 @@ class _Units:
                     yield place, None, _Stored(None, 1, currency)
                     catalog = dataset.derived(read_catalog)
                     if row := catalog.labelled(item_table(series, pack), measure.item):
-                        yield place, str(row.id), stored
+                        yield place, str(row.id), stored._replace(title=measure.title)
 
 
 def read_sql(query: exp.Expr, dataset: Dataset) -> Reading | None:
@@ -108,7 +109,18 @@ class _Tracer:
         self._conditions = [each for block in reading.whole_blocks() for each in block.conditions]
 
     def output(self, column: str) -> Output | None:
-        term, is_total = _unwrapped(self._terms[column])
+        term = self._terms[column]
+        output = self._traced(term, column)
+        # A column that holds every line item is named for none of them.
+        is_bare = isinstance(term, Field) and term.name.lower() == column.lower()
+        if output and isinstance(term, Field) and is_bare and (stored := self._stored(term)):
+            return output.model_copy(update={"title": stored.title})
+        return output
+
+    def _traced(self, whole: Term, column: str) -> Output | None:
+        term, is_total = _unwrapped(whole)
+        if term.kind in ("add", "sub"):
+            return _of_both(*(self._traced(part, column) for part in term.args), is_total)
         is_rate = term.kind == "div" and self._is_rate(term.args[1])
         value = term.args[0] if is_rate else term
         if not (isinstance(value, Field) and (stored := self._stored(value))):
@@ -196,6 +208,13 @@ class _Tracer:
         ]
 
 
+def _of_both(one: Output | None, other: Output | None, is_total: bool) -> Output | None:
+    """A sum or a difference of like amounts is one too. That of percentages is in points."""
+    if one is None or one != other or one.unit not in ("money", "price", "quantity"):
+        return None
+    return one.model_copy(update={"unit_columns": []}) if is_total else one
+
+
 def _unwrapped(term: Term) -> tuple[Term, bool]:
     """What is left under derived tables and functions that keep a unit, and if any combine rows."""
     is_total = False
@@ -203,7 +222,7 @@ def _unwrapped(term: Term) -> tuple[Term, bool]:
         if isinstance(term, Field) and len(term.definitions) == 1:
             term = term.definitions[0]
         elif term.kind in _SAME_UNIT and term.args:
-            is_total |= term.kind != "round"
+            is_total |= term.kind not in ("round", "abs")
             term = term.args[0]
         else:
             return term, is_total

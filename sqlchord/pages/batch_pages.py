@@ -7,7 +7,10 @@ from pathlib import Path
 from typing import BinaryIO
 from urllib.parse import quote
 
+from jinja2 import UndefinedError
+
 from sqlchord.core.answers import Answer, Status
+from sqlchord.core.errors import InputError
 from sqlchord.pages import wording
 from sqlchord.pages.answer_page import TONES, answer_page
 from sqlchord.pages.rendering import render_pieces
@@ -35,8 +38,7 @@ def write_pages(
     def paged() -> Iterator[tuple[int, str, Answer]]:
         number = 0
         for number, answer in enumerate(answers, 1):
-            page = answer_page(answer, index=f"../{quote(index.name)}")
-            (folder / f"{number}.html").write_bytes(page.encode())
+            (folder / f"{number}.html").write_bytes(_page(answer, index).encode())
             yield number, f"{quote(folder.name)}/{number}.html", answer
         # Those of an earlier, longer export would be handed on with the folder.
         for stale in takewhile(Path.exists, (folder / f"{n}.html" for n in count(number + 1))):
@@ -52,3 +54,14 @@ def write_pages(
         entries=paged(),
     )
     file.writelines(piece.encode() for piece in pieces)
+
+
+def _page(answer: Answer, index: Path) -> str:
+    try:
+        return answer_page(answer, index=f"../{quote(index.name)}")
+    except (LookupError, TypeError, ValueError, UndefinedError) as error:
+        # A file's trace is whatever a script has left of it.
+        raise InputError(
+            f"The trace of the answer {answer.id} cannot be read ({error!r:.80}). "
+            "Export the file as sqlchord wrote it, or with no trace."
+        ) from error

@@ -72,10 +72,9 @@ def in_file(client: Client, path: Path) -> Iterator[Source]:
 
 
 def with_trace(client: Client, answer: Answer) -> Answer:
-    """An answer from another store, or one that was pruned, does without."""
-    if answer.trace is None:
-        with suppress(NotFoundError, UnavailableError):
-            return answer.model_copy(update={"trace": client.show(answer.id).trace})
+    """An answer from another store, or one that was pruned, keeps the trace that it came with."""
+    with suppress(NotFoundError, UnavailableError):
+        return answer.model_copy(update={"trace": client.show(answer.id).trace})
     return answer
 
 

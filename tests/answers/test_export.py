@@ -90,6 +90,12 @@ def test_a_batch_by_its_id_or_its_file(cli, batch_id, tmp_path, home):
     assert [each["id"] for each in read_csv(out)] == [each["id"] for each in lines[1:]]
 
 
+def test_pages_of_answers_that_the_audit_store_lacks(export, tmp_path):
+    assert export(".html", answer(["n"], [[7]], id="../x"))[0].exit_code == 0
+    assert "has no record of this answer" in (tmp_path / "out_files" / "1.html").read_text("utf-8")
+    assert "answer x cannot be read" in export(".html", answer(trace={"a": 1}))[0].stderr
+
+
 def test_csv_holds_no_formula_and_loses_nothing(export):
     cells = [*FORMULAS, *TEXTS, *NUMBERS]
     done, out = export(".csv", answer(["=a"], [[cell] for cell in cells], question="=q", ref="@r"))

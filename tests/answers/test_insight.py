@@ -106,6 +106,11 @@ ITEM = """
     [
         ("d.data_item_value / r.price_close AS v", "V: $243 billion."),
         ("u.currency_name AS ccy, d.data_item_value AS v", "Ccy: Yen; v: JPY 31.9 trillion."),
+        ("d.data_item_value", "Revenue: 31.9 trillion."),
+        ("SUM(d.data_item_value / r.price_close)", "Value: $243 billion."),
+        ("COUNT(*)", "Count: 1."),
+        ("d.data_item_value + d.data_item_value AS v", "V: 63.8 trillion."),
+        ("d.data_item_value - d.data_item_value / r.price_close AS v", "V: 31,679,826.73."),
         # A name proves nothing, and arithmetic may change the unit.
         ("d.data_item_value AS revenue_usd", "Revenue usd: 31.9 trillion."),
         ("d.data_item_value / 1000000 AS usd_millions", "Usd millions: 31.92."),

@@ -70,6 +70,7 @@ def test_an_answer_and_its_follow_up(shown, on_demo):
     assert later["standalone"] in page.inner_text("#timeline")
 
 
+@pytest.mark.slow
 def test_the_model_routes_prompts_replies_and_narrative(shown, cli, on_orchard, model, monkeypatch):
     monkeypatch.setenv("SQLCHORD_NARRATIVE", "true")
     told = "Bramblecote Farm gathered 75.5 <b>kilos</b>."
@@ -103,6 +104,7 @@ def test_the_model_routes_prompts_replies_and_narrative(shown, cli, on_orchard, 
     assert "disproved" in texts(page, "#proof .badge")
 
 
+@pytest.mark.slow
 def test_statements_and_roles(shown, cli, on_orchard, tmp_path):
     sql = f"SELECT grower_id, kilos FROM harvest WHERE fruit_id = {QUINCE} AND kilos < {QUINCE}"
     answer, page = shown("sql", sql, "--role", "valley_agent")
@@ -121,6 +123,7 @@ def test_statements_and_roles(shown, cli, on_orchard, tmp_path):
     assert cli("show", answer["id"], "--html", out, "--role", "valley_agent").exit_code == 0
 
 
+@pytest.mark.slow
 def test_a_batchs_index_leads_to_a_page_of_each_status(cli, visit, on_demo, tmp_path):
     questions = ["who bought snapwicket", "when did Harrowdene Bank fail", "who bought Zzyzx"]
     questions += [MARKUP, ""]
