@@ -19,8 +19,8 @@ _AGREEMENT = frozenset("yes yeah yep correct right exactly sure".split())
 
 def chosen(reply: str, choices: Sequence[Choice]) -> list[Choice]:
     """The choices that fit. There are none if the reply is not about them."""
-    exact = [choice for choice in choices if _plain(choice.label) == _plain(reply)]
     words = _telling(reply)
+    exact = [choice for choice in choices if words and _telling(choice.label) == words]
     by_key = [choice for choice in choices if words and _telling(str(choice.id)) == words]
     says_key = by_key and re.search(r"\b(?:id|key|pin)\b", reply, re.IGNORECASE)
     says_place = re.search(r"\b(?:option|number|choice)\b|#", reply, re.IGNORECASE)
@@ -52,10 +52,6 @@ def at_place(reply: str, options: Sequence[Option]) -> list[Option]:
 
 def _telling(text: str) -> list[str]:
     return [token.word for token in tokenize(text) if token.word not in _PADDING]
-
-
-def _plain(text: str) -> list[str]:
-    return [token.word for token in tokenize(text) if not token.is_sign]
 
 
 def _known_of(choice: Choice) -> set[str]:

@@ -16,7 +16,7 @@ from sqlchord.core.follow_ups.reasking import reasked
 from sqlchord.core.follow_ups.widening import widened
 from sqlchord.core.grounding.linking import link_mention
 from sqlchord.core.language.english import Sense
-from sqlchord.core.language.terms import Cue, Head, Names, Party, SizeWord, Term
+from sqlchord.core.language.terms import Cue, Head, Names, Party, SizeWord, Term, Word
 from sqlchord.core.planner.unread import says
 
 MAX_PARTS = 6
@@ -70,22 +70,33 @@ def _wordings(earlier: Cut) -> Iterator[Cut]:
 
 def _cuts(text: str, earlier: Cut) -> Iterator[Cut]:
     """Words are taken for the name of an absent entity only if they are nothing else."""
+    # A code may be an everyday word in capitals, like "NOW".
+    if text.isupper() and all(isinstance(p.term, Word) for p in earlier.reworded(text).pieces):
+        yield from _as_a_name(text, earlier)
     absent = []
     for frame in _FRAMES:
         said = earlier.reworded(frame + text)
         if frame and said.parts and said.parts[0].kind is not Kind.FILTER:
             said.parts[0] = replace(said.parts[0], lead=said.parts[0].lead[1:])
-        if all(link_mention(mention, said.dataset) for mention in said.mentions):
+        if _names_are_held(said):
             yield said
         else:
             absent.append(said)
-    # A name of everyday words, like "Bank of Rome", is known by where it stands.
-    for old in earlier.of(Kind.NAME)[:1] if " " in text else []:
+    yield from _as_a_name(text, earlier)
+    yield from absent[:1]
+
+
+def _as_a_name(text: str, earlier: Cut) -> Iterator[Cut]:
+    """A name of everyday words, like "Bank of Rome", is known by where it stands."""
+    for old in earlier.of(Kind.NAME)[:1]:
         placed = earlier.reworded(earlier.text[: old.start] + text + earlier.text[old.end :])
         for part in placed.of(Kind.NAME):
-            if placed.words(part) == text:
+            if placed.words(part) == text and _names_are_held(placed):
                 yield placed.only(replace(part, lead=(), noun=None))
-    yield from absent[:1]
+
+
+def _names_are_held(cut: Cut) -> bool:
+    return all(link_mention(mention, cut.dataset) for mention in cut.mentions)
 
 
 def _continued(earlier: Cut, said: Cut) -> Cut | None:
@@ -124,17 +135,20 @@ def _edited(earlier: Cut, said: Cut, phrasing: Phrasing) -> Cut:
 
 def _echoes(said: Cut, earlier: Cut) -> bool:
     """Whether it repeats the earlier verbs, with its name in the same place among them."""
+    before, after = (list(_skeleton(cut)) for cut in (earlier, said))
+    if after == [Word(Sense.HOW_MUCH)] or after == [Word(Sense.HOW_MUCH), Kind.NAME]:
+        return bool(earlier.of(Kind.MEASURE)) and len(earlier.of(Kind.NAME)) == 1
+    remaining = iter(before)
+    has_one_name = before.count(Kind.NAME) == after.count(Kind.NAME) == 1
+    return has_one_name and all(each in remaining for each in after)
 
-    def skeleton(cut: Cut) -> Iterator[str]:
-        for term in (piece.term for piece in cut.pieces):
-            if isinstance(term, Names):
-                yield "{name}"
-            elif any(term is loose for loose in cut.loose) and not _is_glue(term, cut):
-                yield term.words.lower()
 
-    before = skeleton(earlier)
-    has_one_name = len(said.of(Kind.NAME)) == len(earlier.of(Kind.NAME)) == 1
-    return has_one_name and all(word in before for word in skeleton(said))
+def _skeleton(cut: Cut) -> Iterator[Term | Kind]:
+    for term in (piece.term for piece in cut.pieces):
+        if isinstance(term, Names) or term.words in ("it", "they"):
+            yield Kind.NAME
+        elif any(term is loose for loose in cut.loose) and not _is_glue(term, cut):
+            yield term
 
 
 def _is_glue(term: Term, said: Cut) -> bool:
@@ -183,6 +197,9 @@ def _swapped(earlier: Cut, said: Cut, parts: Sequence[Part], replaced: str) -> C
         if len(parts) == len(named.parts) == 1 and all(_is_glue(t, named) for t in named.loose):
             wish = Wish(earlier, said, parts[0], Mode.INSTEAD)
             meanings = in_place_of(wish, named.parts[0])
+            # The default currency is there without being named.
+            if parts[0].kind is named.parts[0].kind is Kind.CURRENCY:
+                meanings = meanings_of(wish)
             if meanings and not parts[0].is_led_by(Sense.NOT):
                 return _the_one(wish.phrase, _readings(earlier, meanings), len(meanings))
     raise UnclearError(f'"{replaced}" is not a part of the earlier question that can be swapped.')

@@ -8,6 +8,10 @@ from sqlchord.core.artifacts import Artifact, Verdict
 STAGE = "follow_up"
 # The purpose of the model's call.
 REWRITE = "follow-up"
+# How the planner arrived at a standalone question, or why it did not.
+EDITED = "the earlier question, edited"
+WHOLE = "a new question, with nothing carried over"
+HOW_MUCH_HOLDS = "It does not say how much of the earlier question still holds."
 
 
 class Standalone(Artifact):

@@ -136,11 +136,11 @@ class Cut:
         self.question, self.dataset, self.text = question, dataset, question.text
         sentence = Sentence(question, dataset)
         self.mentions = find_mentions(sentence, dataset)
-        self._segments = read_segments(sentence, self.mentions)
+        self.segments = read_segments(sentence, self.mentions)
         tokens = sentence.tokens
         self.pieces = [
             Piece(each.term, tokens[each.start].start, tokens[each.end - 1].end)
-            for each in self._segments
+            for each in self.segments
         ]
         currencies = dataset.pack.semantics.currencies
         self.parts = list(_parts(self.pieces, currencies and currencies.table))
@@ -158,7 +158,7 @@ class Cut:
     def plans(self) -> list[Plan]:
         """There are none if the planner declines it."""
         try:
-            return read_plans(self._segments, self.dataset.pack, self.question.as_of)
+            return read_plans(self.segments, self.dataset.pack, self.question.as_of)
         except UnreadError:
             return []
 

@@ -30,7 +30,8 @@ _NUMBER = rf"(?:\d\d?|{'|'.join(_COUNTS)})"
 _RECENT = re.compile(rf"\b(?:last|past) {_NUMBER} (?P<unit>[a-z]+s)\b", re.IGNORECASE)
 _LENGTH = re.compile(rf"(?P<last>(?:the )?(?:last|past) )?(?P<count>{_NUMBER})", re.IGNORECASE)
 _SPAN = re.compile(
-    r"\b(?:(?:previous|prior|preceding|following|next) (?:\w+ )?(?:year|quarter|month|day)s"
+    r"^back to \d+"
+    r"|\b(?:(?:previous|prior|preceding|following|next) (?:\w+ )?(?:year|quarter|month|day)s"
     rf"|the (?:{_NUMBER} )?(?:year|quarter|month|day)s (?:before|after)(?: that| it)?$)",
     re.IGNORECASE,
 )
@@ -51,7 +52,7 @@ def anchored(text: str, earlier: Cut) -> str:
     if length and span and (length["last"] or not earlier.of(Kind.NUMBER, Kind.ORDER, Kind.BOUND)):
         return f"last {length['count']} {span['unit']}"
     if (unclear := _SPAN.search(text)) and periods:
-        raise UnclearError(f'"{unclear[0]}" may count from the earlier period or from today.')
+        raise UnclearError(f'"{unclear[0]}" can mean more than one period.')
     if step := _STEP.search(text):
         unit, way = (step["unit"] or step["unit2"]).lower(), step["way"] or step["way2"]
         count = (step["count"] or "1").lower()

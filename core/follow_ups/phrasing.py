@@ -30,23 +30,26 @@ def _whole(phrases: str) -> re.Pattern[str]:
 
 
 _SAME = r"(?:the )?same(?: thing| again| question| list| numbers?)?"
+_IT = r"(?: it| that| this| them)?"
 # Tried in turn until none fits. The last mode that is found stands.
 _MARKS: list[tuple[re.Pattern[str], Mode | None]] = [
-    (_opening(r"ok|okay|thanks|thank you|great|good|please|hmm+|so|well|sorry|no,|yes,"), None),
-    (_opening(r"(?:can|could) you|let'?s|now|then"), None),
+    (
+        _opening(r"ok|okay|thanks|thank you|great|good|cool|please|hmm+|so|well|sorry|no,|yes,"),
+        None,
+    ),
+    (_opening(r"(?:can|could) you|let'?s|now|then|(?:if we )?look(?:ing)? at"), None),
     (_closing(r"please|pls|thanks"), None),
     (_opening(r"and"), Mode.AND),
     (_opening(rf"(?:what|how) about|what if|but|(?:do |show )?{_SAME}"), Mode.ABOUT),
-    (
-        _opening(r"(?:do|show|put|give me|how much (?:is|was)) (?:that|this)|do(?! \w+ have)"),
-        Mode.ABOUT,
-    ),
-    (_opening(r"instead|actually|i meant?|make (?:it|that)|try|use"), Mode.INSTEAD),
-    (_opening(r"(?:switch|change|set)(?: it| that| the \w+)? to"), Mode.INSTEAD),
-    (_opening(r"add(?: in)?|also|plus|include"), Mode.ADD),
-    (_opening(r"vs\.?|versus|against|compared?(?: it| that| this)? (?:to|with)"), Mode.COMPARE),
+    (_opening(r"(?:do|show|put|give me|how much (?:is|was)) (?:that|this)"), Mode.ABOUT),
+    (_opening(rf"(?:repeat|re-?run|run|redo|express){_IT}(?: again)?|do(?! \w+ have)"), Mode.ABOUT),
+    (_opening(r"instead|actually|i meant?|make (?:it|that)|try|use|back to(?! \d)"), Mode.INSTEAD),
+    (_opening(rf"(?:switch|change|set|extend|expand|cut)(?: the \w+|{_IT}) to"), Mode.INSTEAD),
+    (_opening(r"add(?: in)?|also|plus|include|throw in|(?:along|together) with"), Mode.ADD),
+    (_opening(rf"vs\.?|versus|against|next to|alongside|compared?{_IT} (?:to|with)"), Mode.COMPARE),
     (_opening(r"how does (?:it|that|this) compare (?:to|with)"), Mode.COMPARE),
-    (_opening(r"only|just|(?:limit|restrict|narrow|filter)(?:ed)?(?: it| that)? to"), Mode.ONLY),
+    (_opening(r"(?:i )?(?:only|just)(?: want| need| show)?(?: those| these)?"), Mode.ONLY),
+    (_opening(rf"(?:limit|restrict|narrow|filter)(?:ed)?{_IT}(?: down)? (?:to|for|on)"), Mode.ONLY),
     (_opening(r"drop(?! table)|remove"), Mode.DROP),
     (_closing(r"instead"), Mode.INSTEAD),
     (_closing(r"too|as well|also"), Mode.ADD),
@@ -57,9 +60,14 @@ _MARKS: list[tuple[re.Pattern[str], Mode | None]] = [
 # Other ways to say what the planner has a word for.
 _RESPELT = [
     (_opening(r"exclude|leave out|take out|skip|ignore|ignoring"), "excluding "),
-    (_opening(r"(?:break|split|group)(?: it| that| this| them)?(?: down| out| up)? by"), "by "),
+    (_opening(rf"(?:break|split|group){_IT}(?: down| out| up)? by"), "by "),
+    (_whole(r"(?:take|leave) (.+) out"), r"excluding \1"),
+    (_whole(rf"(?:break|split){_IT}(?: down| up)? into (\w+)s"), r"by \1"),
+    (_whole(r"on an? (\w+) basis"), r"\1"),
+    (_whole(r"how (?:did|does) (.+) do"), r"\1"),
+    (re.compile(r"\bthe year (?=\d{4})|(?<=\d{4}) (?:number|figure)$", re.IGNORECASE), ""),
     (_opening(r"rank(?:ed)? by"), "by "),
-    (_opening(r"convert(?:ed)?(?: it| that| this| them)? (?:to|into)"), "in "),
+    (_opening(rf"convert(?:ed)?{_IT} (?:to|into)"), "in "),
     (re.compile(r"^the ones |(?<!which) (?:ones|breakdown)\b", re.IGNORECASE), ""),
     (_whole(r"(?:the )?(?:top|biggest|largest) one"), "top 1"),
     (_whole(r"(?:show )?(?:me )?(\d+) of (?:them|those)"), r"\1"),

@@ -14,7 +14,18 @@ from sqlchord.core.language.english import Sense
 from sqlchord.core.language.terms import Measured, Topic, When
 from sqlchord.core.planner.unread import says
 
-_OWN_PREPOSITION = ("since", "from", "between", "after", "before", "until", "last", "this", "as")
+_OWN_PREPOSITION = (
+    "since",
+    "from",
+    "between",
+    "after",
+    "before",
+    "until",
+    "last",
+    "this",
+    "as",
+    "going",
+)
 
 
 def meanings_of(wish: Wish) -> list[Meaning]:
@@ -69,6 +80,10 @@ def _place_single(wish: Wish) -> list[Meaning]:
     """A currency, a change, an aggregate or a subject, of which a question has one."""
     kind, olds = wish.part.kind, wish.earlier.of(wish.part.kind)
     if olds or kind is Kind.NOUN:
+        # "Banks" can imply a kind of event, and still is no word for one.
+        olds = [
+            old for old in olds if kind is not Kind.NOUN or type(old.term) is type(wish.part.term)
+        ]
         return [] if wish.adds else [_replaced(wish, old) for old in olds]
     if kind is Kind.CURRENCY:
         return [[Edit(wish.appended(f"in {wish.words}"), wish.changes)]]
