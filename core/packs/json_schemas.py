@@ -28,7 +28,7 @@ def json_schemas() -> dict[str, str]:
     """Each schema's text, by the name of its file."""
     texts = {}
     for name, model in YAML_MODELS.items():
-        schema = {"$schema": _ForEditors.schema_dialect, "title": name}
+        schema: JsonSchemaValue = {"$schema": _ForEditors.schema_dialect, "title": name}
         schema |= model.model_json_schema(schema_generator=_ForEditors)
         # A file may be empty.
         schema |= {"title": name, "type": ["object", "null"]}

@@ -82,6 +82,7 @@ def test_the_sound_pack_has_no_finding(findings):
     assert findings() == []
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("file", "old", "new", "expected", "words"), FAULTS)
 def test_a_fault_is_found(findings, file, old, new, expected, words):
     found = {brief(each): said(each) for each in findings((file, old, new))}

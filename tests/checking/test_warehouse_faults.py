@@ -44,6 +44,7 @@ def test_drift_and_broken_keys_are_found_on_every_engine(findings, new_database,
     assert execute(url, found["warning orphans schema.csv:10"]["sql"]) == [(9,)]
 
 
+@pytest.mark.slow
 def test_the_grants_that_it_names_mend_a_postgres_account(findings, new_database):
     reader = f"reader_{uuid.uuid4().hex[:8]}"
     owner = new_database(
