@@ -44,6 +44,8 @@ def period_of(parts: Mapping[str, Cell]) -> Period | None:
         return dated(parts["date"])
     is_fiscal = "fiscal_year" in parts
     year = parts.get("fiscal_year" if is_fiscal else "year")
+    if isinstance(year, str) and re.fullmatch("[0-9]{4}", year):
+        year = int(year)
     if type(year) is not int or not 1000 <= year <= 9999:
         return None
     if "month" in parts and not is_fiscal:

@@ -70,9 +70,11 @@ class _Describer:
         if isinstance(value, TimeKey):
             for part, name in titles.shown.items():
                 yield Output(column=name, kind="period", context={part: name})
-        elif isinstance(value, Identity | Attribute):
-            is_own = value == Identity() and not self._event
-            title = self._noun if is_own else words(column)
+        elif isinstance(value, Attribute) and self._is_timeline(value):
+            yield Output(column=column, kind="period", context={value.dimension.type: column})
+        elif isinstance(value, Identity) or (isinstance(value, Attribute) and not value.measure):
+            is_own = (value == Identity() or words(column) == "name") and not self._event
+            title = self._noun if is_own and value.role is None else words(column)
             kind: Any = "name" if isinstance(value, Identity) else "trait"
             yield Output(column=column, kind=kind, title=title)
             yield from (Output(column=code, kind="detail") for code in others)
@@ -80,6 +82,12 @@ class _Describer:
             yield self._with_context(column, fields, titles.context)
             if isinstance(value, Change):
                 yield from self._ends(value, titles.context)
+
+    def _is_timeline(self, attribute: Attribute) -> bool:
+        """A year or a date says when a total is only if nothing else groups it."""
+        keys = [each for each in self._plan.outputs if not isinstance(each, Aggregate | Share)]
+        is_alone = self._plan.is_grouped and keys == [attribute]
+        return is_alone and attribute.dimension.type in ("year", "date")
 
     def _ends(self, change: Change, context: dict[str, str]) -> Iterator[Output]:
         for end, column in _ends_in(context).items():
@@ -98,6 +106,8 @@ class _Describer:
         match value:
             case Figure():
                 return self._measure(value)
+            case Attribute(measure=Measure() as measure):
+                return self._measure(Figure(measure))
             case Change():
                 return self._change(value)
             case Size(money) if self._event and (size := self._event.size):
@@ -111,7 +121,8 @@ class _Describer:
             case Share():
                 return {"kind": "total", "title": "share", "unit": "percent"}
             case Aggregate("count", of):
-                counted = self._rows_counted() if of is None else name
+                things = plural(name.removesuffix(" ids")) if name.endswith(" ids") else name
+                counted = self._rows_counted() if of is None else things
                 title = f"number of {counted}" if counted else "count"
                 return {"kind": "total", "title": title, "unit": "count"}
             case Aggregate(function, of) if function in _FUNCTIONS and (

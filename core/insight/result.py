@@ -92,7 +92,7 @@ class Result:
         """The fewest labels that tell rows apart as all of them do; two at most."""
         usable = [each for each in self.labels if each.column not in self.unit_columns]
         varying = [each for each in usable if len(set(self.cells(each.column))) > 1]
-        varying.sort(key=lambda each: (each.kind != "name", self._holds_numbers(each.column)))
+        varying.sort(key=lambda each: (each.kind != "name", self._is_a_code(each.column)))
         if not varying:
             return [each for each in usable if each.kind == "name"][:1]
         first = self.cells(varying[0].column)
@@ -106,7 +106,7 @@ class Result:
     def names(self) -> list[str]:
         """Each row's, in full, since names that are cut may look alike."""
         columns = [[_label(each, c) for c in self.cells(each.column)] for each in self.naming]
-        return [", ".join(parts) for parts in zip(*columns, strict=True)] or [""] * len(self.rows)
+        return [" / ".join(row) for row in zip(*columns, strict=True)] or [""] * len(self.rows)
 
     @cached_property
     def unit_columns(self) -> list[str]:
@@ -140,6 +140,9 @@ class Result:
         are_years = "year" in _words_in(column) and all(cell in _YEARS for cell in held)
         is_trait = all(isinstance(cell, int) for cell in held) and (is_naming(column) or are_years)
         return Output(column=column, kind="trait" if is_trait else "number")
+
+    def _is_a_code(self, column: str) -> bool:
+        return is_naming(column) or self._holds_numbers(column)
 
     def _holds_numbers(self, column: str) -> bool:
         held = [cell for cell in self._cells[column] if cell is not None]

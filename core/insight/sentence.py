@@ -68,7 +68,7 @@ def _trend(figure: Figure, points: list[Point]) -> str:
     )
     whose = f"{possessive(first.name)} {figure.title}" if first.name else f"The {figure.title}"
     if high.value == low.value:
-        every = f"all {len(points):,} periods from {first.period} to {last.period}"
+        every = f"each of {len(points):,} periods from {first.period} to {last.period}"
         return f"{whose} {agreeing('was', figure.title)} {figure.said(first)} in {every}"
     ends = (first.value, last.value)
     turns = [f"a high of {peak}"] * (high.value > max(ends))

@@ -1,13 +1,17 @@
 """The sentence, the warnings and the chart."""
 
 import re
+import sqlite3
+from contextlib import closing
 from decimal import Decimal
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from sqlchord.configs.settings import Settings
 from sqlchord.core.artifacts import Output
+from sqlchord.core.datasets import open_dataset
 from sqlchord.core.insight.chart import chart_of
 from sqlchord.core.insight.sentence import sentence_of
 from sqlchord.core.insight.units import amount
@@ -84,6 +88,24 @@ def test_an_event_has_its_own_currency_and_noun(transactions):
     assert price.rows[0][-1] == 340_000_000
     assert price.summary.endswith("the size was £340 million.")
     assert "number of bank failures went" in ask(transactions, "bank failures by year").summary
+
+
+def test_a_drafted_packs_columns_are_figures_and_years(cli, tmp_path):
+    with closing(sqlite3.connect(tmp_path / "ships.sqlite")) as database:
+        database.executescript("""
+            CREATE TABLE ship (ship_id INTEGER PRIMARY KEY, name TEXT, year INT, tonnage REAL);
+            INSERT INTO ship VALUES
+                (1, 'Wren', 2020, 12000), (2, 'Tern', 2020, 30000), (3, 'Skua', 2021, 15000);
+        """)
+    url = f"sqlite:///{tmp_path / 'ships.sqlite'}"
+    cli("init", url, "--out", tmp_path / "ships")
+    ships = open_dataset(Settings(dataset=str(tmp_path / "ships"), database_url=url))
+    assert ask(ships, "top 2 ships by tonnage").summary == (
+        "Of these 2 ships, Tern had the highest tonnage, 30,000, followed by Skua with 15,000."
+    )
+    assert ask(ships, "average tonnage by year").summary == (
+        "The average tonnage went from 21,000 in 2020 to 15,000 in 2021."
+    )
 
 
 def test_figures_in_different_currencies_are_not_compared(financials):
