@@ -1,5 +1,6 @@
 """The `sqlchord` command."""
 
+from collections.abc import Callable
 from importlib.metadata import version
 from typing import Annotated, Any
 
@@ -65,27 +66,16 @@ def sqlchord(
     """Plain-language questions in, proven SQL and rows out. Start with: sqlchord demo"""
 
 
-app.command()(demo)
-app.command()(ask)
-app.command()(batch)
-app.command()(batches)
-app.command()(watch)
-app.command()(cancel)
-app.command()(failures)
-app.command()(retry)
-app.command()(show)
-app.command()(worker)
-app.command()(serve)
-app.command()(status)
-app.command()(prune)
-app.command()(refresh)
-app.command(context_settings=SQL_CONTEXT)(sql)
-app.command()(init)
-app.command()(check)
-app.command()(export)
-app.command("eval")(evaluate)
-app.command()(compare)
-app.command()(rate)
-app.command()(feedback)
-app.command()(promote)
-app.command()(quality)
+_PANELS: dict[str, list[Callable[..., None]]] = {
+    "Asking": [demo, ask, sql, show, export, rate],
+    "Batches": [batch, batches, watch, cancel, failures, retry],
+    "Owning a pack": [init, check, refresh, evaluate, compare, feedback, promote, quality],
+    "Running a fleet": [worker, serve, status, prune],
+}
+for panel, commands in _PANELS.items():
+    for command in commands:
+        app.command(
+            "eval" if command is evaluate else None,
+            context_settings=SQL_CONTEXT if command is sql else None,
+            rich_help_panel=panel,
+        )(command)
