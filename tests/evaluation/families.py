@@ -1,12 +1,11 @@
 """Families of queries that differ in spelling, and in a choice that may change the rows."""
 
+import itertools
 import random
 
 TABLES = [
     "CREATE TABLE p (id INTEGER, k INTEGER, n INTEGER, s TEXT)",
     "CREATE TABLE q (id INTEGER, k INTEGER, n INTEGER, s TEXT)",
-    # With it, the order of the joins decides which row comes first.
-    "CREATE INDEX q_k ON q (k, n)",
 ]
 _NUMBERS = ["NULL", "0", "1", "1", "2", "2", "3", "-1"]
 _TEXTS = ["NULL", "'a'", "'A'", "'b'", "'1'", "''"]
@@ -18,18 +17,21 @@ def filled(seed):
     draw = random.Random(seed).choice
 
     def rows():
-        cells = ([*(draw(_NUMBERS) for _ in range(3)), draw(_TEXTS)] for _ in range(7))
+        cells = ([*(draw(_NUMBERS) for _ in range(3)), draw(_TEXTS)] for _ in range(9))
         return ", ".join(f"({', '.join(row)})" for row in cells)
 
     return [*TABLES, *(f"INSERT INTO {table} VALUES {rows()}" for table in "pq")]
 
 
 def family(seed, size):
-    """The first two mean to be the same query. Each of the rest has one choice changed."""
+    """The first three mean to be the same query. Each of the rest has one choice changed."""
     first = _Writer(seed, 0, None)
-    queries = [first.query(), _Writer(seed, 1, None).query()]
-    changes = random.Random(seed).choices(range(first.choices), k=size - 2)
-    return queries + [_Writer(seed, at, change).query() for at, change in enumerate(changes, 2)]
+    plain = first.query()
+    # Most choices go into parts that the query then does not use.
+    order = random.Random(seed).sample(range(first.choices), first.choices)
+    felt = (change for change in order if _Writer(seed, 0, change).query() != plain)
+    changes = [None] * 3 + list(itertools.islice(felt, size - 3))
+    return [_Writer(seed, at, change).query() for at, change in enumerate(changes)]
 
 
 class _Writer:
@@ -42,7 +44,7 @@ class _Writer:
     def pick(self, *options):
         at = int(self._meaning.random() * len(options))
         if self.choices == self._change:
-            at += self._spelling.randrange(1, max(len(options), 2))
+            at += random.Random(self._change).randrange(1, max(len(options), 2))
         self.choices += 1
         return options[at % len(options)]
 
@@ -56,7 +58,7 @@ class _Writer:
         names = self._spelling.sample("abcde", 4)
         own = names[: self.pick(1, 2, 2, 3)]
         source, where = self.joined(own)
-        where = self.shuffled([*where, self.condition(own, names[3])])
+        where = self.shuffled([*where, self.pick("1 = 1", self.condition(own, names[3]))])
         one, other = self.value(own), self.value(own)
         columns, group = self.pick(
             ([one, other], ""),
@@ -82,17 +84,18 @@ class _Writer:
 
     def joined(self, names):
         tables = [f"{self.pick('p', 'q')} {self.spell('', 'AS ')}{name}" for name in names]
-        kinds = [self.pick("JOIN", "JOIN", "LEFT JOIN", "RIGHT JOIN") for _ in names[1:]]
+        kinds = [self.pick("JOIN", "JOIN", "JOIN", "LEFT JOIN", "RIGHT JOIN") for _ in names[1:]]
         links = [self.compare(f"{names[0]}.k", "=", self.column([name])) for name in names[1:]]
-        extra = self.comparison(names[-1:])
+        # With no filter to go by, SQLite reads the tables in the order written.
+        extra = self.pick("2 = 2", self.comparison(names[-1:]))
         where = [] if self.pick(False, True) and links else [extra]
         if not where:
             links[-1] += f" AND {extra}"
-        if all(kind == "JOIN" for kind in kinds) and self.spell(False, True):
-            return ", ".join(self.shuffled(tables)), where + links
         if len(tables) == 2:
             # Harmless only in an inner join.
             tables = self.pick(tables, tables[::-1])
+        if all(kind == "JOIN" for kind in kinds) and self.spell(False, True):
+            return ", ".join(self.shuffled(tables)), where + links
         return " ".join([tables[0], *map("{} {} ON {}".format, kinds, tables[1:], links)]), where
 
     def condition(self, names, inner):
