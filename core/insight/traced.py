@@ -120,7 +120,8 @@ class _Tracer:
     def _traced(self, whole: Term, column: str) -> Output | None:
         term, is_total = _unwrapped(whole)
         if term.kind in ("add", "sub"):
-            return _of_both(*(self._traced(part, column) for part in term.args), is_total)
+            one, other = (self._traced(part, column) for part in term.args)
+            return _of_both(one, other, is_total)
         is_rate = term.kind == "div" and self._is_rate(term.args[1])
         value = term.args[0] if is_rate else term
         if not (isinstance(value, Field) and (stored := self._stored(value))):
