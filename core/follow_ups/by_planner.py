@@ -1,27 +1,30 @@
 """Reading a follow-up with no model."""
 
+from dataclasses import replace
+
 from sqlchord.core.answers import Earlier, Question, Status
 from sqlchord.core.artifacts import Verdict
 from sqlchord.core.dataset import Dataset
 from sqlchord.core.follow_ups.choices import at_place, chosen
 from sqlchord.core.follow_ups.editing import edit
 from sqlchord.core.follow_ups.facts import Facet, facets_of, facts_of
-from sqlchord.core.follow_ups.outcome import Standalone, UnclearError
+from sqlchord.core.follow_ups.outcome import EDITED, HOW_MUCH_HOLDS, WHOLE, Standalone, UnclearError
 from sqlchord.core.follow_ups.parts import Cut, Kind
+from sqlchord.core.follow_ups.periods import anchored
 from sqlchord.core.follow_ups.phrasing import PRONOUN, Mode, Phrasing, read_phrasing
 from sqlchord.core.follow_ups.pins import pins_for
+from sqlchord.core.follow_ups.relational.editing import follow_plain
+from sqlchord.core.follow_ups.relational.wording import Wording
 from sqlchord.core.follow_ups.wholeness import is_in_bank, is_whole, leans_on, refers_back
 from sqlchord.core.language.english import Sense
 from sqlchord.core.language.tokens import tokenize
 from sqlchord.core.planner.plan import Identity
+from sqlchord.core.planner.relational.reading import is_plain
 from sqlchord.core.planner.route import MAX_WORDS
 from sqlchord.core.planner.unread import says
 from sqlchord.core.verdicts import ask_which
 
-_EDITED = "the earlier question, edited"
-_WHOLE = "a new question, with nothing carried over"
 _SAME_NAME = "a new question about the same name"
-_HOW_MUCH_HOLDS = "It does not say how much of the earlier question still holds."
 _CARRIED = (Kind.TIME, Kind.CURRENCY, Kind.FILTER, Kind.BOUND, Kind.CONDITION)
 
 
@@ -63,17 +66,20 @@ def verdict_of(error: UnclearError) -> Verdict:
 
 def _standalone(question: Question, earlier: Earlier, dataset: Dataset) -> tuple[str, str]:
     if is_in_bank(question.text, dataset):
-        return question.text, _WHOLE
+        return question.text, WHOLE
     if max(len(tokenize(text)) for text in (question.text, earlier.text)) > MAX_WORDS:
         raise UnclearError(f"It, or the earlier question, has over {MAX_WORDS} words and signs.")
     phrasing = read_phrasing(question.text, earlier.text)
     before = Cut(question.model_copy(update={"text": earlier.text}), dataset)
     said = before.reworded(phrasing.rest)
-    if phrasing.mode is Mode.PLAIN and said.plans and is_whole(said) and not leans_on(said, before):
-        return (question.text if before.reworded(question.text).plans else said.text), _WHOLE
     # The pipeline refuses it in its own words.
     if said.pieces and says(said.pieces[0].term, Sense.WRITE):
-        return said.text, _WHOLE
+        return said.text, WHOLE
+    if is_plain(before.segments, dataset.pack):
+        phrasing = replace(phrasing, rest=anchored(phrasing.rest, before))
+        return follow_plain(Wording(before.question, dataset), phrasing)
+    if phrasing.mode is Mode.PLAIN and said.plans and is_whole(said) and not leans_on(said, before):
+        return (question.text if before.reworded(question.text).plans else said.text), WHOLE
     named = _with_name(said, before) if refers_back(said) and not phrasing.replaced else None
     # No period or currency bears on where it is based.
     is_a_fact = named and named.plans and facets_of(named).isdisjoint({Facet.MEASURE, Facet.KIND})
@@ -81,17 +87,19 @@ def _standalone(question: Question, earlier: Earlier, dataset: Dataset) -> tuple
         return named.text, _SAME_NAME
     try:
         edited = edit(before, phrasing)
-        if phrasing.mode is Mode.ONLY and facts_of(edited) == facts_of(before):
-            raise UnclearError("It asks for less, and the planner finds nothing to leave out.")
-        return edited.text, _EDITED
+        # After a growth rate, "just the revenue" does not ask for the same again.
+        wants_a_change = phrasing.mode is Mode.ONLY or said.of(Kind.MEASURE)
+        if wants_a_change and facts_of(edited) == facts_of(before):
+            raise UnclearError("The planner finds nothing in the earlier question to change.")
+        return edited.text, EDITED
     except UnclearError as error:
         whole = None if error.offers else _as_a_whole(said, before, phrasing)
         if whole is None:
             raise
     _require_nothing_carried(whole, before)
     if whole is said and leans_on(said, before):
-        raise UnclearError(_HOW_MUCH_HOLDS, offers=[said.text])
-    return whole.text, _WHOLE if whole is said else _SAME_NAME
+        raise UnclearError(HOW_MUCH_HOLDS, offers=[said.text])
+    return whole.text, WHOLE if whole is said else _SAME_NAME
 
 
 def _as_a_whole(said: Cut, before: Cut, phrasing: Phrasing) -> Cut | None:
@@ -131,4 +139,4 @@ def _require_nothing_carried(whole: Cut, before: Cut) -> None:
     carried = [whole.reworded(f"{whole.text} {words}") for words in (" ".join(left), *left)]
     for other in carried if left else []:
         if other.plans and facts_of(other) != facts_of(whole):
-            raise UnclearError(_HOW_MUCH_HOLDS, offers=[other.text, whole.text])
+            raise UnclearError(HOW_MUCH_HOLDS, offers=[other.text, whole.text])

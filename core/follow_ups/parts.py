@@ -143,7 +143,7 @@ class Cut:
             for each in self.segments
         ]
         currencies = dataset.pack.semantics.currencies
-        self.parts = list(_parts(self.pieces, currencies and currencies.table))
+        self.parts = list(_parts(self.pieces, currencies.table if currencies else None))
 
     def reworded(self, text: str) -> "Cut":
         return Cut(self.question.model_copy(update={"text": " ".join(text.split())}), self.dataset)

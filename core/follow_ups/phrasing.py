@@ -44,7 +44,10 @@ _MARKS: list[tuple[re.Pattern[str], Mode | None]] = [
     (_opening(r"(?:do|show|put|give me|how much (?:is|was)) (?:that|this)"), Mode.ABOUT),
     (_opening(rf"(?:repeat|re-?run|run|redo|express){_IT}(?: again)?|do(?! \w+ have)"), Mode.ABOUT),
     (_opening(r"instead|actually|i meant?|make (?:it|that)|try|use|back to(?! \d)"), Mode.INSTEAD),
-    (_opening(rf"(?:switch|change|set|extend|expand|cut)(?: the \w+|{_IT}) to"), Mode.INSTEAD),
+    (
+        _opening(rf"(?:switch|change|set|extend|expand|cut|raise|lower)(?: the \w+|{_IT}) to"),
+        Mode.INSTEAD,
+    ),
     (_opening(r"add(?: in)?|also|plus|include|throw in|(?:along|together) with"), Mode.ADD),
     (_opening(rf"vs\.?|versus|against|next to|alongside|compared?{_IT} (?:to|with)"), Mode.COMPARE),
     (_opening(r"how does (?:it|that|this) compare (?:to|with)"), Mode.COMPARE),
@@ -55,7 +58,10 @@ _MARKS: list[tuple[re.Pattern[str], Mode | None]] = [
     (_closing(r"too|as well|also"), Mode.ADD),
     (_closing(r"only|alone"), Mode.ONLY),
     (_closing(r"then|again|this time"), Mode.ABOUT),
-    (_closing(r"(?:in |for |over )?(?:that|the same|same) (?:year|quarter|period)"), Mode.ABOUT),
+    (
+        _closing(r"(?:in |for |over )?(?:that|the same|same) (?:year|quarter|month|day|period)"),
+        Mode.ABOUT,
+    ),
 ]
 # Other ways to say what the planner has a word for.
 _RESPELT = [
@@ -63,6 +69,8 @@ _RESPELT = [
     (_opening(rf"(?:break|split|group){_IT}(?: down| out| up)? by"), "by "),
     (_whole(r"(?:take|leave) (.+) out"), r"excluding \1"),
     (_whole(rf"(?:break|split){_IT}(?: down| up)? into (\w+)s"), r"by \1"),
+    (_whole(r"when did (?:it|that|this) happen"), "when"),
+    (_whole(r"(?:at|for) what price"), "for how much"),
     (_whole(r"on an? (\w+) basis"), r"\1"),
     (_whole(r"how (?:did|does) (.+) do"), r"\1"),
     (re.compile(r"\bthe year (?=\d{4})|(?<=\d{4}) (?:number|figure)$", re.IGNORECASE), ""),

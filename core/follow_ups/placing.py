@@ -216,7 +216,7 @@ def _place_bound(wish: Wish) -> list[Meaning]:
     meanings = []
     for old in olds:
         own = [p for p in old.pieces if not isinstance(p.term, Measured | Topic)]
-        own = old.pieces if measure else [p for p in own if not says(p.term, Sense.IN, Sense.OF)]
+        own = [*old.pieces] if measure else [p for p in own if not says(p.term, Sense.IN, Sense.OF)]
         meanings.append([Edit(wish.spliced(own[0].start, own[-1].end, wish.words), wish.changes)])
         # After "over 5", "and under 10" may be the other end of a range.
         if old.has(*ABOVE) != wish.part.has(*ABOVE) and wish.mode not in (Mode.ABOUT, Mode.INSTEAD):

@@ -7,7 +7,7 @@ import pytest
 
 from tests.follow_ups.cases import answer_of, play, read_cases
 
-CASES = list(read_cases(Path(__file__).with_name("cases.txt")))
+CASES = [case for file in sorted(Path(__file__).parent.glob("*.txt")) for case in read_cases(file)]
 # The rest are left to the slow run.
 QUICK_EVERY = 4
 asked = cache(answer_of)
