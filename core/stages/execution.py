@@ -12,6 +12,7 @@ from sqlchord.core.insight.describe import describe
 from sqlchord.core.insight.traced import read_sql
 from sqlchord.core.planner.route import probes_of
 from sqlchord.core.proof.prove import prove
+from sqlchord.core.proof.unmatched import Unmatched, unmatched_texts
 from sqlchord.core.sql.ctes import expand_ctes
 from sqlchord.core.stages.results import holds_no_value, holds_nothing
 from sqlchord.core.warehouse.rows import Rows
@@ -50,16 +51,22 @@ def execute(linked: Linked, generation: Generation, dataset: Dataset) -> Executi
         verdict = Verdict(status=Status.FAILED, message=str(error))
         return Execution(claims=claims, verdict=verdict, fault=str(error))
 
+    is_doubtful = generation.route == "model" and claims and holds_nothing(result.rows)
+    unmatched = [*unmatched_texts(reading, dataset, question.id)] if reading and is_doubtful else []
     told = describe(result, query, reading, dataset, generation.grounding, generation.outline)
     unknown = (claim.detail for claim in claims if claim.result == "unknown" and claim.detail)
     return told.model_copy(
         update={
             "claims": claims,
             "probes": probes,
-            "readings": [*told.readings, *(Reading(kind="unproved", meaning=d) for d in unknown)],
+            "readings": [
+                *told.readings,
+                *(Reading(kind="unproved", meaning=detail) for detail in unknown),
+                *(Reading(kind="warning", meaning=str(text)) for text in unmatched),
+            ],
             "summary": None if cause else told.summary,
             "verdict": Verdict(status=Status.UNANSWERABLE, message=cause) if cause else None,
-            "fault": _unused_rows(generation) if holds_nothing(result.rows) else None,
+            "fault": _doubts(generation, unmatched) if holds_nothing(result.rows) else None,
         }
     )
 
@@ -91,8 +98,9 @@ def _why_empty(
     return generation.empty_cause if holds_no_value(result.rows) else None
 
 
-def _unused_rows(generation: Generation) -> str | None:
-    if not generation.unused:
-        return None
+def _doubts(generation: Generation, unmatched: list[Unmatched]) -> str | None:
+    """Why finding nothing may be the query's fault."""
     rows = "; ".join(f"{row.table} {row.id} ({row.label})" for row in generation.unused)
-    return f"The query found nothing, and it does not use these chosen rows: {rows}."
+    unused = [f"It does not use these chosen rows: {rows}."] if rows else []
+    doubts = [*unused, *(str(text) for text in unmatched if text.near_miss)]
+    return " ".join(["The query found nothing.", *doubts]) if doubts else None
