@@ -8,6 +8,7 @@ from pydantic import AliasChoices, Field
 
 from sqlchord.core.answers import Key, Status, Usage
 from sqlchord.core.errors import InputError
+from sqlchord.core.guard.parse import MAX_SQL_CHARACTERS
 from sqlchord.core.models.replies import ReplyError, without_thinking
 from sqlchord.core.models.sql_text import bare_sql
 from sqlchord.core.question_files import read_id
@@ -15,7 +16,8 @@ from sqlchord.core.records.files import read_records, rereadable
 from sqlchord.core.records.record import RawRecord
 from sqlchord.core.scoring.cases import Case, Dialect, Fields, NeededEntity, readable, validated
 
-_READS_A_TABLE = re.compile(r"\b(?:SELECT|select)\b.*\b(?:FROM|from)\b", re.DOTALL)
+# Only the first SELECT is tried, which keeps the search linear.
+_READS_A_TABLE = re.compile(r"\A(?>.*?\b(?:SELECT|select)\b).*\b(?:FROM|from)\b", re.DOTALL)
 _BLANK_LINE = re.compile(r"(?<=;)[ \t]*\n\s*\n")
 
 
@@ -128,6 +130,9 @@ def _prediction(record: RawRecord, ref: Key) -> Prediction:
 
 
 def _sql_in(reply: str, dialect: str) -> str | None:
+    if len(reply) > MAX_SQL_CHARACTERS:
+        # The guard refuses it at once, and names the limit.
+        return reply
     try:
         return bare_sql(reply, dialect)
     except ReplyError:
