@@ -1,5 +1,6 @@
 """Keys and joins that a database does not declare: found by name, and confirmed on values."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from itertools import islice
@@ -9,8 +10,11 @@ from sqlchord.core.drafting.sampling import JOIN_VALUES, ColumnSample, Sampler, 
 from sqlchord.core.packs.schema import ForeignKey, Schema, UniqueKey
 
 KEY_WORDS = ("id", "key", "code", "number", "uuid")
-# A few orphans do not disprove a join.
-_CONFIRMING = 0.9
+# Orphans do not disprove a join that the names suggest. With no such name, there must be few.
+_CONFIRMING = 0.6
+_CONVINCING = 0.9
+_CODE = re.compile(r"(?=.*[A-Z])[A-Z0-9-]{2,10}")
+_ANY_TABLES = frozenset("id key code name title type status description uuid number".split())
 # Words for another row of the same table.
 _ONE_OF_ITS_OWN = ("manager", "parent", "supervisor", "boss", "reports", "mentor")
 
@@ -38,11 +42,54 @@ class Keys:
         composite = {(join.table, join.target) for join in self.schema.computed_joins}
         for key in self.schema.foreign_keys:
             if (key.table, key.target) not in composite:
-                self._mark_unique(self.samples[key.target], key.target_column)
+                self._check_target(key)
         for table in self.samples.values():
             for column in table.columns.values():
                 if not self.schema.foreign_key(table.name, column.name):
                     self._guess_join(table, column)
+        for table in self.samples.values():
+            for column in table.columns.values():
+                if not self.schema.foreign_key(table.name, column.name):
+                    self._guess_join_by_codes(table, column)
+
+    def _check_target(self, key: ForeignKey) -> None:
+        """A declared key whose target repeats would multiply rows."""
+        target = self.samples[key.target]
+        values = target.columns[key.target_column].values
+        if max(values.values(), default=1) == 1:
+            self._mark_unique(target, key.target_column)
+            return
+        kept = tuple(other for other in self.schema.foreign_keys if other != key)
+        self.schema = replace(self.schema, foreign_keys=kept)
+        self.doubts.append(
+            f"Left out the join from {key.table}.{key.column} to {key.target}.{key.target_column}, "
+            "whose values repeat."
+        )
+
+    def _guess_join_by_codes(self, table: TableSample, column: ColumnSample) -> None:
+        """`origin` holds airports' codes, though its name says nothing of them."""
+        codes = {value for value in column.values if isinstance(value, str) and value}
+        # A few codes of two letters are in any long list of such by chance.
+        is_telling = len(codes) >= (10 if column.length < 3 else 3)
+        if not (is_telling and all(map(_CODE.fullmatch, codes))) or table.has_no_repeats(column):
+            return
+        held = {
+            (target.name, key.name): len(codes & key.values.keys())
+            for target in self.samples.values()
+            for key in target.columns.values()
+            if target is not table and target.is_whole and self._is_a_key(target, key)
+        }
+        found = [place for place, count in held.items() if count >= _CONVINCING * len(codes)]
+        if len(found) == 1:
+            self._add_join(
+                table, column, found[0], f"values alone; {held[found[0]]} of {len(codes)}"
+            )
+
+    def _is_a_key(self, table: TableSample, column: ColumnSample) -> bool:
+        is_first = column is next(iter(table.columns.values()))
+        is_own = not self.schema.foreign_key(table.name, column.name)
+        is_declared = self._is_declared_unique(table, column.name)
+        return is_own and (is_declared or (is_first and table.has_no_repeats(column)))
 
     def _guess_primary_key(self, table: TableSample) -> None:
         named = [each for each in table.columns.values() if _is_own_key(each, table)]
@@ -58,8 +105,10 @@ class Keys:
         if self._is_declared_unique(table, column):
             return
         if rows := self._unique_among(table, table.columns[column]):
-            self._add_key(table.name, column, self.schema.tables[table.name].primary_key)
-            self._note(table, column, f"unique key guessed, as a join leads here; unique in {rows}")
+            self._add_key(
+                table.name, column, self.schema.tables[table.name].primary_key or (column,)
+            )
+            self._note(table, column, f"key guessed, as a join leads here; unique in {rows}")
 
     def _guess_join(self, table: TableSample, column: ColumnSample) -> None:
         if column.sensitive or column.holds not in ("number", "text"):
@@ -74,7 +123,7 @@ class Keys:
             confirmed = [at for at, count in held.items() if count >= _CONFIRMING * len(values)]
             if len({target for target, _ in confirmed}) == 1:
                 self._add_join(
-                    table, column, confirmed[0], f"{held[confirmed[0]]} of {len(values)}"
+                    table, column, confirmed[0], f"name; {held[confirmed[0]]} of {len(values)}"
                 )
                 return
             if tier and (confirmed or column.words[-1] in KEY_WORDS):
@@ -87,16 +136,29 @@ class Keys:
         """The keys that a column's name may point to, from the surest kind of name."""
         others = [each for each in self.samples.values() if each is not table]
         is_its_own = _is_own_key(column, table) or _is_named_for(column, table)
-        for points_to in () if is_its_own else (_names_it, _names_a_role, _has_its_name):
+        tiers = (_names_it, self._is_its_key, _names_a_role, _has_its_name)
+        for points_to in () if is_its_own else tiers:
             yield [
                 (target, key)
                 for target in others
                 for key in target.columns.values()
-                if points_to(column, target, key) and self._may_join(column, target, key)
+                if points_to(column, target, key)
+                and not self._refers_to(target, key, table)
+                and self._may_join(column, target, key)
             ]
         if column.words[0] in _ONE_OF_ITS_OWN or _names_its_table(column, table):
             own = [table.columns[name] for name in self.schema.tables[table.name].primary_key]
             yield [(table, key) for key in own if key is not column and len(own) == 1]
+
+    def _is_its_key(self, column: ColumnSample, target: TableSample, key: ColumnSample) -> bool:
+        """The same name as a table's own key, where that name is particular."""
+        is_primary = self.schema.tables[target.name].primary_key == (key.name,)
+        is_own = is_primary and not self.schema.foreign_key(target.name, key.name)
+        return is_own and column.words == key.words and " ".join(key.words) not in _ANY_TABLES
+
+    def _refers_to(self, table: TableSample, column: ColumnSample, target: TableSample) -> bool:
+        key = self.schema.foreign_key(table.name, column.name)
+        return key is not None and key.target == target.name
 
     def _may_join(self, column: ColumnSample, target: TableSample, key: ColumnSample) -> bool:
         if column.declared != key.declared and not self.may_mix_types:
@@ -107,7 +169,7 @@ class Keys:
         self._mark_unique(self.samples[to[0]], to[1])
         key = ForeignKey(table.name, column.name, *to)
         self.schema = replace(self.schema, foreign_keys=(*self.schema.foreign_keys, key))
-        said = f"join guessed by name; {held} sampled values are in {'.'.join(to)}"
+        said = f"join guessed by {held} sampled values are in {'.'.join(to)}"
         self._note(table, column.name, said)
 
     def _doubt(
@@ -185,7 +247,11 @@ def _has_its_name(column: ColumnSample, target: TableSample, key: ColumnSample) 
     is_particular = len(key.words) > 1 and key.words[-1] in (*KEY_WORDS, "name")
     is_run_together = len(key.words) == 1 and key.words[0].endswith("id") and key.words != ("id",)
     is_first = key is next(iter(target.columns.values()))
-    return column.words == key.words and is_first and (is_particular or is_run_together)
+    # A word of text that recurs here, and that heads a list there: `carrier`.
+    recurs = column.holds == "text" and max(column.values.values(), default=0) > 1
+    is_listed = recurs and " ".join(key.words) not in _ANY_TABLES
+    is_telling = is_particular or is_run_together or is_listed
+    return column.words == key.words and is_first and is_telling
 
 
 def _ends_with(words: Words, end: Words) -> bool:

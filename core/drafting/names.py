@@ -14,6 +14,8 @@ _SHORT_FORMS = dict(
     pair.split("=")
     for pair in (
         "abbr=abbreviation abbrev=abbreviation acct=account addr=address amt=amount "
+        "alt=altitude arr=arrival dep=departure lat=latitude lng=longitude lon=longitude "
+        "mfr=manufacturer sched=scheduled "
         "appt=appointment avg=average bal=balance ccy=currency cd=code cnt=count ctry=country "
         "cust=customer dept=department desc=description descr=description dest=destination "
         "dob=birth_date dt=date emp=employee fname=first_name indep=independence info=information "
@@ -35,9 +37,16 @@ _LONGEST_RUN = 40
 def words_of(name: str) -> Words:
     """`CustAddr`, `cust_addr` and `custaddr` are all ("customer", "address")."""
     words = [word for piece in _pieces(name) for word in _separated(piece)]
+    if len(words) > 1 and words[0] == "alt":
+        words[0] = "alternate"
     if len(words) > 1 and words[-1] == "no":
         words[-1] = "number"
     return tuple(part for word in words for part in _SHORT_FORMS.get(word, word).split("_"))
+
+
+def as_written(name: str) -> str:
+    """The name's own pieces, with no short form spelt out: whoever knows the table types these."""
+    return " ".join(piece.lower() for piece in _PIECE.findall(name))
 
 
 def column_words(names: Collection[str]) -> dict[str, Words]:

@@ -14,10 +14,13 @@ Part = Literal["measure", "number", "year", "date", "text"]
 # A text column is small, and questions may name its values, up to these limits.
 MOST_VALUES = 1_000
 _LONGEST_VALUE = 40
+_LONGEST_CODE = 8
 _MOST_REFERENCE_ROWS = 1_000
 _MOST_REFERENCE_DETAILS = 1
 _KINDS_OF_THING = frozenset("type kind status category class country currency unit reason".split())
-_NAMING_NUMBERS = frozenset({*KEY_WORDS, "zip", "zipcode", "postcode", "month", "day", "quarter"})
+_NAMING_NUMBERS = frozenset(
+    {*KEY_WORDS, "zip", "zipcode", "postcode", "month", "day", "quarter", "week"}
+)
 _DATE_WORDS = frozenset("date datetime timestamp birthday birthdate".split())
 _LABELS = (("name",), ("full", "name"), ("title",), ("label",), ("display", "name"))
 _GIVEN_NAMES = (("first", "name"), ("given", "name"), ("firstname",), ("forename",), ("first",))
@@ -93,9 +96,12 @@ def _part(column: ColumnSample, is_key: bool) -> Part:
         return "date" if holds == "date" else "text"
     is_naming = is_key or words[-1] in _NAMING_NUMBERS or words[-1] == "name"
     numbers = (float(value) for value in column.values if value)
-    if not is_key and "year" in words and all(number in _YEARS for number in numbers):
+    is_of_years = not {"year", "founded", "built", "established"}.isdisjoint(words)
+    if not is_key and is_of_years and all(number in _YEARS for number in numbers):
         return "year"
-    if is_naming or is_unread_date(column):
+    # No ticket is number 0, but a paper may have 0 citations.
+    is_a_count = not is_key and words[-1] == "number" and len(words) > 1 and 0 in column.values
+    if (is_naming and not is_a_count) or is_unread_date(column):
         return "text" if column.is_stored_as_text else "number"
     return "measure"
 
@@ -121,9 +127,14 @@ def _find_names(outline: Outline, texts: list[ColumnSample], schema: Schema) -> 
     outline.codes = [
         column.name
         for column in others
-        if set(without(column.words, sample.words)) <= _CODES
+        if (set(without(column.words, sample.words)) <= _CODES or _is_a_spoken_key(column, outline))
         and (sample.has_no_repeats(column) or UniqueKey((column.name,)) in unique)
     ]
+
+
+def _is_a_spoken_key(column: ColumnSample, outline: Outline) -> bool:
+    """Such as JFK. People do not say a long one."""
+    return column.name == outline.key and column.length <= _LONGEST_CODE and column.holds == "text"
 
 
 def _likeliest_label(sample: TableSample, texts: list[ColumnSample]) -> str | None:

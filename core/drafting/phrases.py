@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from sqlchord.core.drafting.keys import KEY_WORDS
-from sqlchord.core.drafting.names import Words, without
+from sqlchord.core.drafting.names import Words, as_written, without
 from sqlchord.core.drafting.outline import Outline
 from sqlchord.core.language.plain_english import is_general
 from sqlchord.core.language.tokens import commonness, plural, singular
@@ -46,6 +46,7 @@ RANKS = {
 _VERBS = {
     "birth": ["born"],
     "birthdate": ["born"],
+    "birthday": ["born"],
     "age": ["aged"],
     "weight": ["weigh", "weighs", "weighing"],
     "salary": ["earn", "earns", "earning"],
@@ -53,6 +54,7 @@ _VERBS = {
     "cost": ["costing", "cost", "costs"],
     "rating": ["rated"],
 }
+_A_VERB = 2.8
 _PARTICIPLES = {
     "signup": ["signed up", "sign up", "joined"],
     "registration": ["registered"],
@@ -98,7 +100,7 @@ def column_phrases(outline: Outline, things: set[str]) -> dict[str, list[str]]:
         name: _exact(sample.columns[name].words, () if name in outline.joins else sample.words)
         for name in outline.parts
     }
-    loose = {name: list(_looser(name, outline, things)) for name in exact}
+    loose = {name: [p for p in _looser(name, outline, things) if p not in things] for name in exact}
     claims = Counter(p for name in exact for p in {*exact[name], *loose[name]})
     found = {
         name: list(dict.fromkeys([*exact[name], *(p for p in loose[name] if claims[p] == 1)]))
@@ -129,13 +131,14 @@ def direction_of(column: Words) -> list[str]:
 def cues_of(column: Words) -> list[str]:
     """Verbs that say which column a date or a number is of: "hired", for `hire_date`."""
     verbs = [verb for word in column for verb in _VERBS.get(word, [])]
-    rest = [word for word in column if word not in ("date", "year", "time", "at", "on", "of")]
+    rest = [
+        word for word in column if word not in ("date", "year", "time", "hour", "at", "on", "of")
+    ]
     if not verbs and len(rest) == 1 and len(column) > 1 and rest[0].isalpha():
         stem = rest[0].removesuffix("ing").removesuffix("ed").removesuffix("e")
-        verbs = [rest[0], f"{stem}ed", f"{stem}{stem[-1:]}ed", *_PARTICIPLES.get(rest[0], [])]
-        verbs = [
-            verb for verb in verbs if commonness(verb) or verb in _PARTICIPLES.get(rest[0], [])
-        ]
+        forms = [rest[0], f"{stem}ed", f"{stem}{stem[-1:]}ed"]
+        verbs = [form for form in forms if commonness(form) >= _A_VERB]
+        verbs += _PARTICIPLES.get(rest[0], [])
     return [verb for verb in dict.fromkeys(verbs) if verb != "from" and verb != "to"]
 
 
@@ -152,6 +155,9 @@ def _exact(words: Words, table: Words) -> list[str]:
 
 def _looser(name: str, outline: Outline, things: set[str]) -> Iterator[str]:
     words = without(outline.sample.columns[name].words, outline.sample.words)
+    yield from filter(None, [as_written(name)])
+    if len(words) > 2 and not any(map(is_general, words[-2:])) and words[-1] not in _UNITS:
+        yield " ".join(words[-2:])
     if len(words) > 1 and singular(words[-1]) in _UNITS:
         words = words[:-2] if words[-2] == "in" and len(words) > 2 else words[:-1]
         yield " ".join(words)
@@ -159,7 +165,7 @@ def _looser(name: str, outline: Outline, things: set[str]) -> Iterator[str]:
     if len(words) == 1:
         return
     counted = [word for word in words if word not in (*_COUNTING, "of")]
-    is_count = words[0] in _COUNTING[:2] or words[-1] == "count"
+    is_count = words[0] in _COUNTING[:2] or words[-1] in _COUNTING[:2]
     if is_count and outline.parts[name] == "measure" and counted:
         noun = " ".join([*counted[:-1], singular(counted[-1])])
         # With a table of such things, their number is counted there.

@@ -25,6 +25,8 @@ KEY_ROWS = 1_000_000
 JOIN_VALUES = 200
 SECONDS = 20
 
+_OF_BIRTH = frozenset({"birth", "birthdate", "birthday"})
+
 Holds = Literal["number", "date", "text", "truth", "other"]
 _DECLARED: dict[Holds, re.Pattern[str]] = {
     "other": re.compile(r"BLOB|BINARY|BYTEA|JSON|VARIANT|OBJECT|ARRAY|STRUCT|MAP|GEO|INTERVAL|\["),
@@ -114,7 +116,24 @@ class Sampler:
                 column.sensitive = f"some values look like {shape}"
             else:
                 column.values = Counter(values)
+        for column in columns.values():
+            if column.sensitive and not _OF_BIRTH.isdisjoint(column.words):
+                self._check_dates(table.name, column)
         return sample
+
+    def _check_dates(self, table: str, column: ColumnSample) -> None:
+        """Whether text that may not be read holds ISO dates. Only a count leaves the database."""
+        is_loose = column.declared == "date" and self._warehouse.dialect == "sqlite"
+        if column.declared != "text" and not is_loose:
+            return
+        cell = _column(column.name)
+        first = _first(SAMPLE_ROWS, table, [cell]).subquery("first_rows")
+        odd = exp.and_(cell.neq(""), cell.like("____-__-__%").not_())
+        with suppress(QueryError):
+            ((count,),) = self._run(
+                exp.select(exp.Count(this=exp.Star())).from_(first).where(odd)
+            ).rows
+            column.declared = "text" if count else "date"
 
     def unique_among(self, table: TableSample, column: ColumnSample) -> str | None:
         """The rows in which each has its own value of `column`, in words. None if two share one."""

@@ -29,6 +29,10 @@ from sqlchord.core.sql.names import fresh_name
 
 _TRUTHS = {"1": "0", "t": "f", "y": "n", "yes": "no", "true": "false"}
 _SIZES = ("size", "area", "amount", "capacity", "total")
+_ROLE_VERBS = {
+    "manager": ["managed by", "report to", "reports to", "reporting to", "boss"],
+    "supervisor": ["supervised by", "report to", "reports to", "reporting to", "boss"],
+}
 _OF_TIME = frozenset("date time datetime timestamp year day at on of".split())
 _BEGINNINGS = tuple(
     "creat sign join regist open found built establish releas publi hire start issue post plac "
@@ -197,11 +201,13 @@ def _roles(outline: Outline, schema: Schema, tables: dict[str, Words]) -> dict[s
         rivals = [other for other in keys if other.target == key.target]
         column = outline.sample.columns[key.column].words
         words = role_phrases(column, tables[key.target])
+        words += [w for word in words for w in _ROLE_VERBS.get(word, [])]
         is_composite = any(
             (join.table, join.target) == (key.table, key.target) for join in schema.computed_joins
         )
         # The pack's words for a lone key's role must not be those of a table.
-        is_told = len(column) > 1 and words and words[0] not in map(" ".join, tables.values())
+        is_told = words and words[0] not in map(" ".join, tables.values())
+        is_told = is_told and key.column != key.target_column
         is_lone = len(rivals) == 1 and key.target != key.table
         if is_composite or (is_lone and not (is_told and _is_a_role(column, tables[key.target]))):
             continue
@@ -215,7 +221,8 @@ def _roles(outline: Outline, schema: Schema, tables: dict[str, Words]) -> dict[s
 
 def _is_a_role(column: Words, target: Words) -> bool:
     """`manager_id` is, for an employee. `cat_id` for a category is only a short form."""
-    return not any(own.startswith(column[0][:3]) for own in target) and column[-1] in KEY_WORDS
+    is_short_form = any(own.startswith(column[0][:3]) for own in target)
+    return not is_short_form and not (len(column) == 1 and column[0].endswith("id"))
 
 
 def _owners(keys: list[ForeignKey], outline: Outline, target: Words) -> list[ForeignKey]:

@@ -30,7 +30,7 @@ YEARS = range(1700, 2100)
 _MONTH_NAMES = (
     "january february march april may june july august september october november december"
 )
-_MONTHS = {
+MONTHS = {
     name: month
     for month, full in enumerate(_MONTH_NAMES.split(), start=1)
     for name in (full, full[:3])
@@ -68,7 +68,7 @@ _HOLIDAYS: dict[str, Callable[[int], date]] = {
     "newyearseve": lambda year: date(year, 12, 31),
 }
 # Most words are passed over at once: they begin no month, quarter, half or holiday.
-_PART_STARTS = {word[:3] for word in [*_MONTHS, *_ORDINALS, *" ".join(_HOLIDAYS).split(), "q", "h"]}
+_PART_STARTS = {word[:3] for word in [*MONTHS, *_ORDINALS, *" ".join(_HOLIDAYS).split(), "q", "h"]}
 _END_BEFORE = "endof theendof end yearend ye monthend quarterend atthecloseof"
 _END_AFTER = "yearend end ye monthend quarterend"
 _ONWARDS = "on onward onwards orlater andlater orafter andafter todate tonow topresent totoday"
@@ -153,19 +153,19 @@ class DateReader:
                 )
                 if nth <= 2:
                     yield from ((part(nth * 6, "half"), end) for end in self._after(start, "half"))
-        if word in _MONTHS:
-            yield part(_MONTHS[word], "month"), at + 1
+        if word in MONTHS:
+            yield part(MONTHS[word], "month"), at + 1
         yield from self._day(at, year)
 
     def _day(self, at: int, year: int) -> Readings:
         found: list[tuple[int, int, int]] = []
-        if self._word(at) in _MONTHS and (day := self._digits(at + 1, [1, 2])):
-            month = _MONTHS[self._word(at)]
+        if self._word(at) in MONTHS and (day := self._digits(at + 1, [1, 2])):
+            month = MONTHS[self._word(at)]
             found += [(month, day, end) for end in self._maybe(at + 2, "st nd rd th")]
         if day := self._digits(at, [1, 2]):
             for end in self._maybe(at + 1, "st nd rd th stof ndof rdof thof"):
-                if self._word(end) in _MONTHS:
-                    found.append((_MONTHS[self._word(end)], day, end + 1))
+                if self._word(end) in MONTHS:
+                    found.append((MONTHS[self._word(end)], day, end + 1))
         for month, day, end in found:
             if day <= calendar.monthrange(year, month)[1]:
                 yield containing(date(year, month, day), "day"), end

@@ -3,6 +3,10 @@
 from enum import Enum
 from functools import cache
 
+PEOPLE = frozenset(
+    "person customer client employee user member student teacher instructor author patient doctor "
+    "artist singer player actor driver owner guest".split()
+)
 # Verbs for making a row, where they are not the noun's own.
 _DEEDS = {
     "order": "buy; buys; bought; purchase; purchased",
@@ -22,20 +26,21 @@ class Plain(Enum):
 
     # These add nothing to a question, wherever they stand.
     ARTICLE = "the; a; an"
-    THEIR = "their; its; his; her; his or her; their corresponding; their respective"
+    THEM = "them; it; there"
+    THEIR = "their; its; his; her; his or her; his/her; their corresponding; their respective"
     FILLER = (
-        "please; all; all of; any; some; there; ever; also; as well; too; either; corresponding; "
+        "please; all; all of; any; some; ever; also; as well; too; either; corresponding; "
         "respective; respectively; actually; in the database; in the data; in the table; "
         "in the system; in our database; on record; on file; do we have; we have; exist; exists; "
         "recorded; stored; in total; in all; overall; altogether; value of; values of; list of; "
-        "a list of; our; them; they; it; those; these; table; records; can you; could you; "
+        "a list of; our; they; he; she; those; these; table; records; can you; could you; "
         "i want; i need; i'd like; i would like; to know; to see; me; us; thanks; any of; one of; "
         "at least one; one or more; at least 1; 1 or more; at least once"
     )
     ASK = (
         "show; list; list out; give; find; find out; return; display; get; tell; provide; "
         "retrieve; fetch; report; identify; select; output; compute; calculate; determine; "
-        "print; look up; include"
+        "print; look up; include; name the; name all; state the"
     )
     # Verbs that say no more than that two things are related.
     LINK = (
@@ -50,13 +55,13 @@ class Plain(Enum):
         "enrolled; speak; speaks; spoken; play; plays; played; playing; published; presented; "
         "authored; supplied; supplies; produce; produces; produced; caused; employ; employs; "
         "employed; handled; handles; led to; raised; submitted; gave; filed; flow; flows; "
-        "include; includes; contain; contains; containing"
+        "fly; flies; flew; flown; include; includes; contain; contains; containing"
     )
     # Verbs that go as well with a thing's own place or kind, and with its own date.
     LIES = (
         "live; lives; living; lived; reside; resides; residing; located; situated; based; come; "
         "comes; came; coming; work; works; working; worked; belong; belongs; belonging; listed; "
-        "found"
+        "found; stay; stays; staying"
     )
     HAPPENS = (
         "occur; occurs; occurred; happen; happens; happened; took place; take place; placed; made; "
@@ -68,7 +73,7 @@ class Plain(Enum):
     WHAT = "what; what's; whats"
     WHICH = "which"
     WHO = "who; whom"
-    THAT = "that; whose; where; such that"
+    THAT = "that; whose; where; when; such that"
     WHEN = "when"
     HOW_MUCH = "how much"
     OF = "of; among; amongst; across"
@@ -79,6 +84,7 @@ class Plain(Enum):
     AND = "and; as well as; along with; together with; including"
     OR = "or; nor"
     BUT = "but"
+    BOTH = "both"
     COMMA = ",; :"
     STOP = "?; !"
     POSSESSIVE = "'s"
@@ -96,11 +102,12 @@ class Plain(Enum):
 
     COUNT = (
         "how many; number of; numbers of; count; count of; counts of; no of; # of; "
-        "total number of; count the number of; total count of"
+        "how many of; total number of; count the number of; total count of"
     )
     HOW_MANY = "how many"
     TALLY = "count; counts"
-    SUM = "total; sum; sum of; combined; summed"
+    SHARE = "percentage of; percent of; % of; share of; proportion of; fraction of"
+    SUM = "total; sum; sum of; combined; summed; total amount of"
     AVERAGE = "average; avg; mean"
     MAX = "maximum; max"
     MIN = "minimum; min"
@@ -112,8 +119,8 @@ class Plain(Enum):
     LEAST = "least; fewest"
     COMMONEST = "most common; most frequent; commonest; most popular"
     RAREST = "least common; least frequent; rarest; least popular"
-    LATEST = "latest; most recent; newest; most recently"
-    EARLIEST = "earliest"
+    LATEST = "latest; most recent; newest; most recently; last"
+    EARLIEST = "earliest; first"
     OLDEST = "oldest"
     YOUNGEST = "youngest"
     TOP = "top"
@@ -161,6 +168,7 @@ class Plain(Enum):
     YEAR = "year; years"
     QUARTER = "quarter; quarters"
     MONTH = "month; months"
+    DAY = "day; days"
 
     @property
     def phrases(self) -> list[str]:
@@ -174,7 +182,7 @@ def is_general(phrase: str) -> bool:
 
 @cache
 def _general() -> frozenset[str]:
-    nouns = (Plain.YEAR, Plain.QUARTER, Plain.MONTH, Plain.EVERYTHING)
+    nouns = (Plain.YEAR, Plain.QUARTER, Plain.MONTH, Plain.DAY, Plain.EVERYTHING)
     return frozenset(phrase for sense in Plain if sense not in nouns for phrase in sense.phrases)
 
 

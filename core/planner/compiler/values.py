@@ -173,7 +173,10 @@ class Values:
     def _time(self, key: TimeKey) -> Columns:
         if isinstance(key.of, Attribute):
             date = self.key(key.of, optional=True)
-            year, month = calendar.part_of(date, "year"), calendar.part_of(date, "month")
+            year, month, day = (calendar.part_of(date, unit) for unit in ("year", "month", "day"))
+            if key.unit == "day":
+                parts = [("year", year), ("month", month), ("day", day)]
+                return Columns(parts, calendar.sortable(year, month, day))
             shown = calendar.named_parts(year, month, key.unit)
             return Columns(shown, year if key.unit == "year" else year * 100 + shown[-1][1])
         if key.of:

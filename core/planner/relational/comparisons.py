@@ -82,22 +82,33 @@ def _tests(field: Attribute, cursor: Cursor) -> Said:
 def listed(
     read: Callable[[Cursor], Iterator[tuple[Item, Cursor]]],
     cursor: Cursor,
-    most: int = _LONGEST_LIST,
+    joiner: Plain = Plain.OR,
 ) -> Iterator[tuple[tuple[Item, ...], Cursor]]:
     """One item, or "A, B or C"."""
 
     def rest(items: tuple[Item, ...], at: Cursor) -> Iterator[tuple[tuple[Item, ...], Cursor]]:
         commas = at.after(Plain.COMMA)
-        for start in (each for before in [at, *commas] for each in before.after(Plain.OR)):
+        for start in (each for before in [at, *commas] for each in before.after(joiner)):
             for item, end in (found for each in start.maybe(Plain.IN) for found in read(each)):
                 yield (*items, item), end
-                yield from rest((*items, item), end) if len(items) < most else ()
+                yield from rest((*items, item), end) if len(items) < _LONGEST_LIST else ()
         for item, end in (found for start in commas for found in read(start)):
-            yield from rest((*items, item), end) if len(items) < most else ()
+            yield from rest((*items, item), end) if len(items) < _LONGEST_LIST else ()
 
     for first, end in read(cursor):
         yield (first,), end
         yield from rest((first,), end)
+
+
+def conjoined(
+    read: Callable[[Cursor], Iterator[tuple[Item, Cursor]]], cursor: Cursor
+) -> Iterator[tuple[tuple[Item, ...], Cursor]]:
+    """ "A and B". With a count or a sum, that may ask for one figure or for two."""
+    if not cursor.lattice.holds(
+        Plain.COUNT, Plain.SUM, Plain.AVERAGE, Plain.MAX, Plain.MIN, Plain.BOTH
+    ):
+        found = listed(read, cursor, Plain.AND)
+        yield from ((items, end.paying(1)) for items, end in found if len(items) > 1)
 
 
 def texts_of(field: Attribute, cursor: Cursor) -> Said:

@@ -1,17 +1,19 @@
 """The grammar of what follows a noun and narrows it by its own columns, with no other noun."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from decimal import Decimal
 
 from sqlchord.core.language.amounts import Amount
 from sqlchord.core.language.plain_english import Plain
-from sqlchord.core.planner.plan import Among, Attribute, Holds, Known, Matches
+from sqlchord.core.planner.plan import Among, Attribute, Equals, Holds, Known, Matches
 from sqlchord.core.planner.relational.comparisons import (
     THAN,
     Filters,
     Said,
     bounded,
     bounds,
+    conjoined,
     listed,
     negated,
     numbers_of,
@@ -29,6 +31,7 @@ from sqlchord.core.planner.relational.meanings import (
     Comparative,
     Cue,
     Flag,
+    Month,
     Noun,
     Part,
     Stored,
@@ -36,6 +39,7 @@ from sqlchord.core.planner.relational.meanings import (
 )
 from sqlchord.core.planner.relational.things import HOP, MOST_UNSAID_HOPS, reached
 
+_MONEY = ("price", "cost", "amount", "total", "salary", "fee", "balance")
 _DIRECTIONS = frozenset({"from", "to"})
 
 
@@ -53,11 +57,16 @@ def columns(cursor: Cursor) -> Iterator[tuple[Column, Cursor]]:
 def stored_lists(cursor: Cursor) -> Iterator[tuple[Among, Cursor]]:
     """Values of one column, which may be named after them: "gold or silver tier"."""
     for values, rest in listed(lambda at: at.take(Stored), cursor):
-        field = values[0].field
-        if all(each.field == field for each in values):
-            among = Among(field, tuple(row for each in values for row in each.rows))
+        if among := one_column(values):
             yield among, rest.paying(1)
-            yield from ((among, end) for named, end in rest.take(Column) if field in named.options)
+            named = (end for word, end in rest.take(Column) if among.attribute in word.options)
+            yield from ((among, end) for end in named)
+
+
+def one_column(values: tuple[Stored, ...]) -> Among | None:
+    if len({each.field for each in values}) > 1:
+        return None
+    return Among(values[0].field, tuple(row for each in values for row in each.rows))
 
 
 class Descriptions:
@@ -73,6 +82,12 @@ class Descriptions:
         for among, end in stored_lists(cursor) if not lead.is_empty else ():
             yield from ((f, end.paying(cost)) for f, cost in self.of_value(among, lead))
         yield from self._of_rows_below(lead, cursor)
+        for values, end in (
+            conjoined(lambda at: at.take(Stored), cursor) if lead.has(Plain.IN) else ()
+        ):
+            among, table = one_column(values), values[0].field.dimension.table
+            if among and self._links.upward(self._table.name, table) is not None:
+                yield from ((f, end.paying(cost)) for f, cost in self.of_value(among, lead))
 
     def _plain(self, lead: Lead, cursor: Cursor) -> Said:
         yield from self._of_columns(lead, cursor)
@@ -87,7 +102,12 @@ class Descriptions:
                 yield from numbers_of(word.field, cursor)
         yield from self._of_flags(cursor)
         yield from self._of_names(lead, cursor)
-        unsaid = self._table.called("age") or [self._table.size]
+        is_money = any(bound[0][1].unit == "dollars" for bound, _ in bounds(cursor))
+        unsaid: Sequence[Attribute | None] = (
+            self._table.called(*_MONEY)
+            if is_money
+            else self._table.called("age") or [self._table.size]
+        )
         if len(unsaid) == 1 and unsaid[0] and unsaid[0].measure:
             yield from self._of_unsaid(unsaid[0], cursor)
         yield from self._against_average(cursor)
@@ -169,6 +189,11 @@ class Descriptions:
 
     def when(self, lead: Lead, cursor: Cursor) -> Said:
         """A period with no word for the date. That of a happening is likelier than a thing's."""
+        for field in self._table.called("month") if lead.has(Plain.IN) else ():
+            for months, end in listed(lambda at: at.take(Month), cursor):
+                if field.dimension.type == "number" and not lead.role:
+                    numbers = tuple(Decimal(month.number) for month in months)
+                    yield (Equals(field, numbers, lead.negated),), end
         date = self._table.happened
         is_own_deed = lead.deed in (None, self._table.name)
         if date and is_own_deed and not (lead.role or lead.has(Plain.LINK, Plain.LIES)):
@@ -189,8 +214,10 @@ class Descriptions:
         if route and not is_upward(route):
             yield self._links.carried(route, (among,), lead.negated), HOP * len(route)
         else:
-            own = replace(among, negated=lead.negated)
-            yield self._links.carried(route, (own,)), HOP * len(route)
+            own, place = replace(among, negated=lead.negated), field.dimension
+            # A key's value is better read as the name of the row that it leads to.
+            is_key = self._lexicon.pack.schema.foreign_key(place.table, place.column or "")
+            yield self._links.carried(route, (own,)), HOP * (len(route) + bool(is_key))
 
     def _has_rival(self, field: Attribute, route: Route, role: Hop | None) -> bool:
         """Whether a column as near could be meant, in which no row happens to hold the value."""

@@ -19,6 +19,7 @@ from sqlchord.core.planner.unread import UnreadError
 # For each one wanted. Every try may be a query.
 _TRIES = 3
 _FEW_VALUES = 30
+_DULL = ("latitude", "longitude", "time", "hour", "minute", "tz")
 
 
 def example_questions(question: Question, dataset: Dataset, most: int) -> list[str]:
@@ -62,7 +63,11 @@ def _about(table: Table, dataset: Dataset) -> Iterator[str | None]:
         and rows[0].uses > 1
     }
     rows, category = plural(table.noun), next(iter(categories), None)
-    figures = [field for field in (table.size, *table.figures) if field and field.dimension.words]
+    figures = [
+        field
+        for field in (table.size, *table.figures)
+        if field and field.dimension.words and field.dimension.words[0].split()[-1] not in _DULL
+    ]
     figure = figures[0].dimension.words[0] if figures else None
     yield f"how many {rows} are there"
     yield category and f"number of {rows} by {category}"

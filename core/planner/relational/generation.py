@@ -61,11 +61,14 @@ def _not_stored(binding: Binding, dataset: Dataset) -> Verdict | None:
         table = end_of(field.dimension, dataset.pack.schema)
         if binding.has_rows(Plan(table, (field,), (Matches(field, "is", typed.text),)), dataset):
             continue
-        if typed.text.islower() and typed.text.replace(" ", "").isalpha():
+        if any(word.islower() and word.isalpha() for word in typed.text.split()):
             raise UnreadError(Unknown(words=typed.text))
         noun = dataset.pack.semantics.subjects[table].words[0]
         message = f'The warehouse holds no {noun} whose {field.dimension.title} is "{typed.text}".'
         return Verdict(
-            status=Status.UNANSWERABLE, message=as_seen(f"{message} Check the spelling.", dataset)
+            status=Status.UNANSWERABLE,
+            message=as_seen(
+                f"{message} Check the spelling, or ask for those that contain it.", dataset
+            ),
         )
     return None

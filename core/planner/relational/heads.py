@@ -8,8 +8,8 @@ from sqlchord.core.language.amounts import Amount
 from sqlchord.core.language.periods import Period
 from sqlchord.core.language.plain_english import Plain
 from sqlchord.core.planner.plan import Among, Attribute, Equals, Holds, Matches, Named
-from sqlchord.core.planner.relational.comparisons import listed
-from sqlchord.core.planner.relational.descriptions import Descriptions, stored_lists
+from sqlchord.core.planner.relational.comparisons import conjoined, listed
+from sqlchord.core.planner.relational.descriptions import Descriptions, one_column, stored_lists
 from sqlchord.core.planner.relational.lattice import Cursor
 from sqlchord.core.planner.relational.leads import Lead
 from sqlchord.core.planner.relational.lexicon import Lexicon, Table
@@ -106,12 +106,10 @@ class Heads:
                 end.paying(bool(noun.role)),
             )
         for values, end in listed(lambda at: at.take(Stored), cursor):
-            field = values[0].field
-            is_kind = not set(_KINDS).isdisjoint(field.dimension.words)
-            if all(each.field == field for each in values) and (is_kind or values[0].plural):
-                among = Among(field, tuple(row for each in values for row in each.rows))
-                is_plural = values[0].plural or len(values) > 1 or "sex" in field.dimension.words
-                yield Things(field.dimension.table, (among,), is_plural), end.paying(2)
+            among, words = one_column(values), values[0].field.dimension.words
+            if among and (values[0].plural or not set(_KINDS).isdisjoint(words)):
+                is_plural = values[0].plural or len(values) > 1 or "sex" in words
+                yield Things(among.attribute.dimension.table, (among,), is_plural), end.paying(2)
 
     def _named(self, cursor: Cursor) -> Found:
         for things, rest in self._names(cursor):
@@ -129,10 +127,14 @@ class Heads:
             yield from self._numbered(noun, rest)
 
     def _names(self, cursor: Cursor) -> Found:
-        for names, end in listed(lambda at: at.take(Name), cursor):
-            if len({name.table for name in names}) == 1:
-                named = Named(tuple(name.place for name in names))
-                yield Things(names[0].table, (named,), named=True), end
+        for read in (listed, conjoined):
+            for names, end in read(lambda at: at.take(Name), cursor):
+                if len({name.table for name in names}) == 1:
+                    named = (Named(tuple(name.place for name in names)),)
+                    yield (
+                        Things(names[0].table, named, named=True, conjoined=read is conjoined),
+                        end,
+                    )
         for among, end in stored_lists(cursor):
             field = among.attribute
             if (

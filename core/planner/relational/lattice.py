@@ -16,14 +16,14 @@ from sqlchord.core.grounding.linking import link_mention
 from sqlchord.core.grounding.name_index import NameIndex
 from sqlchord.core.grounding.names import name_of
 from sqlchord.core.language.amounts import Amount, read_amount
-from sqlchord.core.language.dates import DateReader
+from sqlchord.core.language.dates import MONTHS, DateReader
 from sqlchord.core.language.periods import Period
 from sqlchord.core.language.plain_english import Plain
 from sqlchord.core.language.spans import Mention
 from sqlchord.core.language.terms import Unknown
 from sqlchord.core.language.tokens import ORDINARY, commonness, spelling, splits_word, tokenize
 from sqlchord.core.planner.relational.lexicon import Lexicon, general_english
-from sqlchord.core.planner.relational.meanings import Column, Flag, Name, Noun, Stored, Text
+from sqlchord.core.planner.relational.meanings import Column, Flag, Month, Name, Noun, Stored, Text
 from sqlchord.core.planner.unread import UnreadError
 
 Meaning = TypeVar("Meaning")
@@ -37,7 +37,7 @@ _PASSED_OVER = 4
 _QUOTED = re.compile(
     r"""(?<!\w)(?:"([^"]+)"|\u201c([^\u201d]+)\u201d|['\u2018`](.+?)['\u2019`])(?!\w)"""
 )
-_UNSPOKEN = (Plain.ARTICLE, Plain.THEIR, Plain.FILLER)
+_UNSPOKEN = (Plain.ARTICLE, Plain.THEIR, Plain.THEM, Plain.FILLER)
 
 
 class Word(NamedTuple):
@@ -68,6 +68,9 @@ class Lattice:
 
     def words(self, start: int, end: int) -> str:
         return self.text[self.tokens[start].start : self.tokens[end - 1].end]
+
+    def holds(self, *senses: Plain) -> bool:
+        return any(word.meaning in senses for words in self._words.values() for word in words)
 
     def unknown(self) -> list[str]:
         """The runs of words that mean nothing here."""
@@ -130,7 +133,8 @@ class Lattice:
             yield from ((start, end) for end in ends if quoted.isdisjoint(range(start, end)))
 
     def _senses(self, start: int, end: int) -> list[Plain]:
-        return general_english().get(" ".join(t.word for t in self.tokens[start:end]), [])
+        words = " ".join(token.word for token in self.tokens[start:end])
+        return general_english().get(words.replace(";", ","), [])
 
     def _is_general(self, start: int, end: int) -> bool:
         return all(self._senses(at, at + 1) for at in range(start, end))
@@ -147,7 +151,11 @@ class Lattice:
         is_chance = self._is_general(start, end) or (len(key) < 3 and commonness(key) > ORDINARY)
         if is_chance and not is_marked:
             values = []
-        yield from (Word(start, end, value, int(not is_marked)) for value in values)
+        is_a_name = is_marked or commonness(key) < ORDINARY
+        values = [value for value in values if is_a_name or not value.partial]
+        yield from (Word(start, end, v, (not is_marked) + v.partial) for v in values)
+        if key in MONTHS and (is_marked or not self._senses(start, end)):
+            yield Word(start, end, Month(MONTHS[key]))
         if (start, end) in self._quoted:
             return
         own = self.lexicon.phrases.get(key, [])
@@ -161,8 +169,16 @@ class Lattice:
         inside = {at for start, end in self._quoted for at in range(start + 1, end)}
         for start in set(range(len(self.tokens))) - inside:
             for meaning, end in filter(None, [dates.read(start), read_amount(self.tokens, start)]):
+                # Which year's March is meant, only the asker knows.
+                if isinstance(meaning, Period) and self._lacks_its_year(start, end):
+                    continue
                 if (start, end) in spans or (end not in inside and isinstance(meaning, Period)):
                     yield Word(start, end, meaning)
+
+    def _lacks_its_year(self, start: int, end: int) -> bool:
+        words = [token.word for token in self.tokens[start:end]]
+        has_year = any(w in ("last", "this") or (w.isdecimal() and len(w) == 4) for w in words)
+        return not has_year and any(word in MONTHS for word in words)
 
     def _names(
         self, spans: list[tuple[int, int]], mentions: Sequence[Mention], known: list[Word]

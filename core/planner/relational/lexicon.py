@@ -1,12 +1,13 @@
 """A pack's tables and columns, and every phrase for them and for their stored values."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import cache
 
 from sqlchord.core.dataset import Dataset
 from sqlchord.core.grounding.catalog import Catalog, Row, read_catalog
+from sqlchord.core.grounding.names import name_of
 from sqlchord.core.language.plain_english import Plain, comparative, verb_forms
 from sqlchord.core.language.tokens import plural, singular, spelling, tokenize
 from sqlchord.core.packs.pack import Pack
@@ -109,7 +110,15 @@ class Lexicon:
                     options[key_of(plural(word)), True][field] = None
         for (key, is_plural), fields in options.items():
             is_only = len(fields) == 1 and key not in _ANYONES
-            self.phrases[key].append(Column(tuple(fields), is_plural, qualified=is_only))
+            self.phrases[key].append(
+                Column(
+                    tuple(fields),
+                    is_plural,
+                    None,
+                    is_only,
+                    key.startswith("total") and not is_plural,
+                )
+            )
 
     def _add_ranks(self, field: Attribute) -> None:
         if measure := field.measure:
@@ -135,9 +144,14 @@ class Lexicon:
         if table.name not in catalog.rows:
             return
         field = Attribute(Dimension(name=table.noun.replace(" ", "_"), table=table.name))
-        for row in catalog.rows[table.name]:
-            for key in set(map(key_of, (row.label, *row.names, *row.codes))):
+        names = {row: name_of(tokenize(row.label)).words for row in catalog.rows[table.name]}
+        uses = Counter(word for words in names.values() for word in set(words))
+        for row, words in names.items():
+            keys = {"".join(words), *map(key_of, (row.label, *row.names, *row.codes))}
+            for key in keys:
                 self._add_value(key, Stored(field, (row,)))
+            if words and uses[words[0]] == 1 and words[0] not in keys and len(words[0]) > 3:
+                self.values[words[0]].append(Stored(field, (row,), partial=True))
         for named in self.pack.references.references[table.name].sets:
             rows = tuple(filter(None, (catalog.labelled(table.name, each) for each in named.rows)))
             for key in map(key_of, named.names):

@@ -40,6 +40,8 @@ class Column:
     role: Hop | None = None
     # The words say whose it is: "song title".
     qualified: bool = False
+    # Its name begins with "total", and so may ask for a sum as well.
+    says_total: bool = False
 
 
 @dataclass(frozen=True)
@@ -68,6 +70,15 @@ class Stored:
     field: Attribute
     rows: tuple[Row, ...]
     plural: bool = False
+    # Just the first word of a label, as "Delta" is.
+    partial: bool = False
+
+
+@dataclass(frozen=True)
+class Month:
+    """A month of no particular year."""
+
+    number: int
 
 
 @dataclass(frozen=True)

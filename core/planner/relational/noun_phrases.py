@@ -114,10 +114,17 @@ class NounPhrases:
         if not (lead.negated or lead.role):
             own += self._ranked(things, lead, cursor)
         others = [] if lead.is_empty else list(self._with_others(things, lead, cursor))
+        others += self._both(things, lead, cursor)
         for has_noun, found in ((False, own), (True, others)):
             for new, end in found:
                 if new:
                     yield new.after_phrase(things, lead.negated, has_noun), end
+
+    def _both(self, things: Things, lead: Lead, cursor: Cursor) -> Found:
+        for start in () if lead.negated else cursor.after(Plain.BOTH):
+            for one, rest in self._phrase(things, lead, start):
+                for at in rest.after(Plain.AND):
+                    yield from self._phrase(one, lead, at)
 
     def _with_others(
         self, things: Things, lead: Lead, cursor: Cursor
@@ -197,6 +204,7 @@ class NounPhrases:
         """What follows "by" in a ranking or an order."""
         yield from columns(cursor)
         yield from self.totals(cursor)
+        yield from ((Total("count"), end.paying(1)) for end in cursor.after(Plain.TALLY))
         for noun, end in cursor.take(Noun):
             if noun.plural:
                 yield Total("count", of=Things(noun.table, role=noun.role)), end.paying(2)
@@ -219,9 +227,18 @@ class NounPhrases:
             ]
         return [
             (replace(things, rank=rank), end)
-            for rank, end in found
+            for rank, end in ((self._of_rows_below(rank, things), end) for rank, end in found)
             if isinstance(rank.by, Total) or self._is_ordered(rank.by, things)
         ]
+
+    def _of_rows_below(self, rank: Rank, things: Things) -> Rank:
+        """The student with the highest mark has the highest of any. An amount may be a total."""
+        by = rank.by
+        if isinstance(by, Total) or any(reached(things.table, by, self._lexicon)):
+            return rank
+        if flows(by) or by.plural or not by.qualified:
+            return rank
+        return replace(rank, by=Total("max" if rank.descending else "min", by))
 
     def _is_ordered(self, column: Column, things: Things) -> bool:
         kinds = [field.dimension.type for field, _ in reached(things.table, column, self._lexicon)]

@@ -7,10 +7,15 @@ from sqlchord.core.planner.plan import Attribute, Filter, Plan, Related, parts_o
 from sqlchord.core.planner.relational.lexicon import Lexicon
 from sqlchord.core.planner.relational.links import Hop, Route, backwards, is_upward, split
 from sqlchord.core.planner.relational.requests import Item
-from sqlchord.core.planner.relational.things import HOP, Things, nearest, route_between, settled
+from sqlchord.core.planner.relational.things import (
+    HOP,
+    UNSAID,
+    Things,
+    nearest,
+    route_between,
+    settled,
+)
 
-# The cost of things that the question names only by one of their columns.
-_UNSAID = 3
 Node = tuple[str, Hop | None]
 
 
@@ -49,10 +54,10 @@ def placings(items: Sequence[Item], lexicon: Lexicon) -> Iterator[tuple[list[Pla
 
 def _places(item: Item, known: list[Things], lexicon: Lexicon) -> Iterator[tuple[Placed, int]]:
     owners = [item.owner] if item.owner else known
-    if item.unit:
+    if item.unit and not item.column:
         dated = ((each, lexicon.tables[each.table].happened) for each in owners)
         fitting = [
-            (o, d) for o, d in dated if d and (d.dimension.type, item.unit) != ("year", "month")
+            (o, d) for o, d in dated if d and (d.dimension.type == "date" or item.unit == "year")
         ]
         yield from ((Placed(item, o, d), bool(lexicon.tables[o.table].labels)) for o, d in fitting)
         return
@@ -77,16 +82,16 @@ def _below(item: Item, known: list[Things], lexicon: Lexicon) -> Iterator[tuple[
         if item.owner is None:
             is_telling = item.column.qualified or item.function or not known
             if is_telling and all(each.table != unsaid.table for each in known):
-                yield Placed(item, unsaid, field), _UNSAID + is_key
+                yield Placed(item, unsaid, field), UNSAID + is_key
             continue
         route, filters = route_between(unsaid, item.owner, lexicon), settled(item.owner, lexicon)
         if (
             route
             and filters is not None
-            and (item.column.qualified or (item.function and is_upward(route)))
+            and (is_upward(route) if item.function else item.column.qualified)
         ):
             theirs = lexicon.links.carried(route, filters)
-            yield Placed(item, replace(unsaid, filters=theirs), field), _UNSAID + len(route)
+            yield Placed(item, replace(unsaid, filters=theirs), field), UNSAID + len(route)
 
 
 @dataclass(frozen=True)

@@ -9,8 +9,10 @@ from sqlchord.core.planner.plan import (
     Attribute,
     Compare,
     Filter,
+    Known,
     Plan,
     Ranking,
+    Share,
     TimeKey,
     Value,
     Versus,
@@ -47,7 +49,7 @@ def plans_of(request: Request, lexicon: Lexicon) -> Iterator[tuple[Candidate, in
     ranking = next(iter(ranked), None)
     if (
         sum(
-            item.owner is not None and item.owner.named and not item.column
+            item.owner is not None and item.owner.named and not (item.column or item.share)
             for item in request.items
         )
         and len(request.items) > 1
@@ -58,7 +60,7 @@ def plans_of(request: Request, lexicon: Lexicon) -> Iterator[tuple[Candidate, in
         request.having and request.having[0],
         request.order and request.order.by,
     ]
-    hidden = {by: _item(by, ranking) for by in extra if by}
+    hidden = {by: _item(by, request, ranking) for by in extra if by}
     for placed, cost in placings([*request.items, *hidden.values()], lexicon):
         asked, others = placed[: len(request.items)], placed[len(request.items) :]
         builder = _Builder(request, ranking, asked, dict(zip(hidden, others, strict=True)), lexicon)
@@ -98,10 +100,20 @@ def _rankings(request: Request) -> Iterator[_Ranked]:
             yield _Ranked(rank, things.limit or int(rank.is_first or not things.plural), things)
 
 
-def _item(by: Column | Total, ranking: _Ranked | None) -> Item:
-    if isinstance(by, Total):
-        return Item(by.column, by.function, by.of)
-    return Item(by, owner=ranking.things if ranking and ranking.rank.by == by else None)
+def _item(by: Column | Total, request: Request, ranking: _Ranked | None) -> Item:
+    """What to rank, screen or sort by. Said briefly, it may be an aggregate that is shown."""
+    if isinstance(by, Column):
+        if ranking and ranking.rank.by == by:
+            return Item(by, owner=ranking.things)
+        shown = [each for each in request.items if each.function and each.column == by]
+        return shown[0] if len(shown) == 1 else Item(by)
+    for each in request.items:
+        is_of_them = not by.of or (
+            each.owner and each.owner.table == by.of.table and not by.of.filters
+        )
+        if (each.function, each.column) == (by.function, by.column) and is_of_them:
+            return each
+    return Item(by.column, by.function, by.of)
 
 
 class _Builder:
@@ -154,6 +166,8 @@ class _Builder:
             frame.routes[placed.node] + placed.route,
             self._lexicon.tables[placed.owner.table],
         )
+        if item.share:
+            return [] if up else [Share(item.share)]
         if item.function:
             total = aggregate_of(
                 Total(item.function), placed.field, placed.owner, up, self._lexicon
@@ -164,18 +178,16 @@ class _Builder:
             return [
                 TimeKey(item.unit, field) if item.unit and field.dimension.type == "date" else field
             ]
-        fields = list(table.fields.values()) if item.everything else [*table.keys, *table.shown]
-        if not (item.everything or table.labels):
-            # A row with no name is told by all that it holds, but a group by its key.
-            is_whole = not (self._totals or up)
-            fields = [*fields, *table.figures] if is_whole or not table.keys else table.keys
-        return [links.seen(field, up) for field in fields]
+        if item.everything:
+            return [links.seen(field, up) for field in table.fields.values()]
+        if up or self._totals:
+            return self._identity(placed.node, frame)
+        return list(dict.fromkeys([*table.keys, *table.shown]))
 
     def _identity(self, node: Node, frame: Frame) -> list[Value]:
-        table = self._lexicon.tables[node[0]]
-        return [
-            self._lexicon.links.seen(f, frame.routes[node]) for f in (*table.keys, *table.labels)
-        ]
+        table, up = self._lexicon.tables[node[0]], frame.routes[node]
+        keys = table.keys or [hop.end for hop in up[-1:]]
+        return [self._lexicon.links.seen(field, up) for field in (*keys, *table.labels)]
 
     def _listed(self, plan: Plan, values: dict[Placed, list[Value]], frame: Frame) -> Plan | None:
         shown = [value for each in self._asked for value in values[each]]
@@ -195,7 +207,9 @@ class _Builder:
             is_told = any(value in (*table.keys, *table.labels) for value in shown)
             context += [] if is_told else table.labels or table.keys
             compared = (each.value for each in frame.filters if isinstance(each, Compare | Versus))
-            context += compared if any(not each.field for each in self._asked) else ()
+            if any(not each.field and each.owner.table == frame.table for each in self._asked):
+                # A row with no name is told by all that it holds.
+                context += compared if table.labels else table.figures
         context = [value for value in dict.fromkeys(context) if value not in shown]
         outputs = tuple(dict.fromkeys([*shown, *context]))
         return replace(plan, outputs=outputs, distinct=distinct, context=tuple(context))
@@ -207,16 +221,15 @@ class _Builder:
         if not keys and not self._may_group_by(plain):
             return None
         keys = keys or plain
-        whole = {each.node for each in keys if self._stands_for_its_row(each)}
-        whole |= (
+        rows = {each.node for each in keys if self._stands_for_its_row(each)}
+        rows |= (
             {(ranking.things.table, ranking.things.role)} if ranking and ranking.things else set()
         )
         grouping = {value for each in keys for value in values[each]}
-        is_fixed = (each.node in whole or set(values[each]) <= grouping for each in plain)
-        if not all(is_fixed) or any(not frame.routes[node] for node in whole):
+        is_fixed = (each.node in rows or set(values[each]) <= grouping for each in plain)
+        if not all(is_fixed) or any(not frame.routes[node] for node in rows):
             return None
-        if not all(self._lexicon.tables[table].keys for table, _ in whole):
-            return None
+        whole = sorted(rows, key=str)
         identities = [value for node in whole for value in self._identity(node, frame)]
         shown = [value for each in [*plain, *self._totals] for value in values[each]]
         filters = plan.filters
@@ -226,9 +239,16 @@ class _Builder:
             if not bounds or whole:
                 return None
             filters += bounds
-        nouns = (self._lexicon.tables[table].noun for table, _ in sorted(whole, key=str))
+        # Rows with no customer are no customer's, and no value is not the commonest one.
+        needed = [self._identity(node, frame)[0] for node in whole]
+        if not whole and (ranking or request.having):
+            needed = [value for each in keys for value in values[each]]
+        filters += tuple(Known(each) for each in needed if isinstance(each, Attribute))
         counted = self._lexicon.tables[self._totals[0].owner.table].noun
-        notes = tuple(f"Any {noun} that has no {counted} is left out." for noun in nouns)
+        roles = (self._lexicon.links.role_of(frame.routes[node]) for node in whole)
+        notes = tuple(
+            f"Any {role.title} that has no {counted} is left out." for role in roles if role
+        )
         outputs = tuple(dict.fromkeys([*identities, *shown]))
         return replace(plan, outputs=outputs, filters=filters, notes=notes)
 

@@ -76,9 +76,8 @@ def _gist(plan: Plan) -> object:
 
 
 def _two_ways(plans: list[Plan], wording: Wording) -> str:
-    first = plans[0]
-    second = next(plan for plan in plans if _gist(plan) != _gist(first))
-    said = [wording.parts(plan) for plan in (first, second)]
+    first, *others = map(wording.parts, plans)
+    said = [first, next((parts for parts in others if parts != first), first)]
     one, other = ([part for part in said[at] if part not in said[1 - at]] for at in (0, 1))
     ways = f': "{"; ".join(one)}", or "{"; ".join(other)}"' if one and other else ""
     return f"It can be read in two ways{ways}."

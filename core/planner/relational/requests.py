@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from sqlchord.core.language.periods import Unit
-from sqlchord.core.language.plain_english import Plain
-from sqlchord.core.planner.plan import Among, During, Function, Holds, Named
+from sqlchord.core.language.plain_english import PEOPLE, Plain
+from sqlchord.core.planner.plan import Among, During, Filter, Function, Holds, Named
 from sqlchord.core.planner.relational.comparisons import Bound
 from sqlchord.core.planner.relational.descriptions import columns
 from sqlchord.core.planner.relational.heads import TEN, limits
@@ -22,12 +22,18 @@ from sqlchord.core.planner.relational.noun_phrases import (
     flows,
 )
 from sqlchord.core.planner.relational.orders import Order, orders
-from sqlchord.core.planner.relational.things import Rank, Things, Total
+from sqlchord.core.planner.relational.things import UNSAID, Rank, Things, Total, reaches_below
 
-_UNITS: dict[Plain, Unit] = {Plain.YEAR: "year", Plain.QUARTER: "quarter", Plain.MONTH: "month"}
+_UNITS: dict[Plain, Unit] = {
+    Plain.YEAR: "year",
+    Plain.QUARTER: "quarter",
+    Plain.MONTH: "month",
+    Plain.DAY: "day",
+}
 _OPENERS = (Plain.ASK, Plain.WHAT, Plain.WHICH, Plain.WHO, Plain.BE)
 _SEPARATORS = (Plain.AND, Plain.COMMA, Plain.STOP)
 _MOST_ITEMS = 10
+_ANYONE = 6
 
 
 @dataclass(frozen=True)
@@ -41,6 +47,8 @@ class Item:
     # It follows "each" or "by".
     grouped: bool = False
     everything: bool = False
+    # With a count, it is the percentage of them that meet these.
+    share: tuple[Filter, ...] = ()
 
     @property
     def is_waiting(self) -> bool:
@@ -104,7 +112,7 @@ class Questions:
             yield from (
                 (State(replace(request, sorts=True), True), e) for e in cursor.after(Plain.SORT)
             )
-        found = [*self._groups(request, cursor)]
+        found = [*self._groups(request, cursor), *self._cued_groups(request, cursor)]
         if state.is_open or (
             request.items and request.items[-1].grouped and cursor.after(Plain.HOW_MANY)
         ):
@@ -117,13 +125,18 @@ class Questions:
         if request.items and not state.is_open:
             found += [*self._owners(request, cursor), *self._of_values(request, cursor)]
             found += self._late(request, cursor)
-            found += [(request, end) for end in cursor.after(Plain.BE)]
+            found += [(request, end) for end in _closings(request, cursor)]
         yield from ((State(new, False), end) for new, end in found)
 
     def _items(self, request: Request, cursor: Cursor) -> Requests:
         for start in cursor.maybe(Plain.DISTINCT):
             new = replace(request, distinct=request.distinct or start is not cursor)
-            yield from ((new.with_items(Item(column)), end) for column, end in columns(start))
+            for column, end in columns(start):
+                is_a_sum = (
+                    column.says_total and flows(column) and all(i.grouped for i in request.items)
+                )
+                yield new.with_items(Item(column)), end.paying(bool(is_a_sum))
+                yield from [(new.with_items(Item(column, "sum")), end)] if is_a_sum else []
         for things, rest in self._phrases.at(cursor):
             yield request.with_items(Item(owner=things)), rest
             for start in rest.after(Plain.POSSESSIVE):
@@ -133,10 +146,12 @@ class Questions:
         for sense, end in cursor.senses(*_UNITS):
             yield request.with_items(Item(unit=_UNITS[sense])), end.paying(3)
         yield from self._counts(request, cursor)
+        yield from self._shares(request, cursor)
         yield from ((request.with_items(*items), end) for items, end in self._aggregates(cursor))
         if not request.items:
             yield from self._ranked_values(request, cursor)
             yield from self._inverted(request, cursor)
+            yield from self._people(request, cursor)
 
     def _possessed(self, request: Request, owner: Things, cursor: Cursor) -> Requests:
         """ "Acme's city and phone". Any later columns find their owner by themselves."""
@@ -167,6 +182,16 @@ class Questions:
         for end in cursor.after(Plain.TALLY) if request.items else ():
             yield request.with_items(Item(function="count")), end.paying(1)
 
+    def _shares(self, request: Request, cursor: Cursor) -> Requests:
+        """The main verb parts the whole from the share: "of the orders in 2024 | were late"."""
+        for whole, rest in (f for at in cursor.after(Plain.SHARE) for f in self._phrases.at(at)):
+            is_split = rest.after(Plain.BE, Plain.HAVE, Plain.LIES, Plain.LINK)
+            part = replace(whole, last=None)
+            for some, end in self._phrases.narrowed(part, rest, True) if is_split else ():
+                if share := some.filters[len(whole.filters) :]:
+                    counted = Item(function="count", owner=replace(whole, named=True), share=share)
+                    yield request.with_items(counted), end
+
     def _aggregates(self, cursor: Cursor) -> Iterator[tuple[tuple[Item, ...], Cursor]]:
         """ "The lowest and highest price and weight": each function of each column."""
 
@@ -180,7 +205,9 @@ class Questions:
             for column, rest in columns(at):
                 yield (column,), rest
                 for start in rest.past(Plain.COMMA, Plain.AND, most=2)[1:]:
-                    yield from (((column, *more), end) for more, end in measures(start))
+                    # With "the", it is a thing of its own.
+                    found = () if start.after(Plain.ARTICLE) else measures(start)
+                    yield from (((column, *more), end) for more, end in found)
 
         for named, rest in functions(cursor):
             for listed, end in (found for at in rest.maybe(Plain.OF) for found in measures(at)):
@@ -215,6 +242,20 @@ class Questions:
                     if field.dimension.type in kinds and field.dimension.table == things.table:
                         yield request.with_items(Item(Column((field,)), owner=things)), end
 
+    def _people(self, request: Request, cursor: Cursor) -> Requests:
+        """ "Who bought X", where one table of people can have done so."""
+        tables = [t for t in self._lexicon.tables.values() if t.noun in PEOPLE and t.labels]
+        for start in cursor.after(Plain.WHO):
+            for table in () if start.after(Plain.BE) else tables:
+                for things, end in self._phrases.narrowed(
+                    Things(table.name, plural=True), start, True
+                ):
+                    # However far each table is, none is the likelier for being nearer.
+                    yield (
+                        request.with_items(Item(owner=things)),
+                        replace(end, cost=start.cost + _ANYONE),
+                    )
+
     def _owners(self, request: Request, cursor: Cursor) -> Requests:
         """Whose the columns are: "of the shops", and "does Acme have" or "with shops"."""
         waiting = [item for item in request.items if item.is_waiting]
@@ -224,26 +265,60 @@ class Questions:
             is_of = lead.senses in ((Plain.OF,), (Plain.IN,), (Plain.BY,))
             is_plain = all(item.function is None for item in waiting)
             # "Average price by shop" is a group.
-            if lead.senses == (Plain.BY,) and not is_plain:
-                rest = rest.paying(2)
+            is_by = lead.senses == (Plain.BY,)
             new = replace(request, distinct=request.distinct or (is_plain and not is_of))
-            for things, last in self._phrases.at(rest):
+            for things, last in self._phrases.at(rest.paying(2 * (is_by and not is_plain))):
+                if (is_by and not (things.filters or things.rank)) or (
+                    things.conjoined and not is_plain
+                ):
+                    continue
                 for tail, end in [(Lead(), last)] if is_of else stranded(last):
                     if not (tail.role or tail.deed or (tail.has(Plain.LINK) and is_plain)):
                         yield new.owned_by(things), end.paying(not is_of)
 
     def _groups(self, request: Request, cursor: Cursor) -> Requests:
-        starts = [(cursor.after(Plain.PER), False), (cursor.after(Plain.BY), False)]
+        is_ranked = request.limit or any(item.owner and item.owner.limit for item in request.items)
+        starts = [(self._counted(request, Plain.PER), at, False) for at in cursor.after(Plain.PER)]
+        if request.items and not (request.sorts or is_ranked):
+            # With nothing to aggregate, "songs by French singers" are theirs.
+            doubt = not any(item.function for item in request.items)
+            by = cursor.paying(doubt).after(Plain.BY)
+            starts += [(self._counted(request, Plain.BY), at, False) for at in by]
         for lead, rest in leads(cursor):
             if not (lead.negated or lead.role):
-                starts.append((rest.after(Plain.EACH), lead.has(Plain.BE, Plain.HAVE)))
-        is_ranked = request.limit or any(item.owner and item.owner.limit for item in request.items)
-        if request.sorts or is_ranked or not request.items:
-            del starts[1]
-        for found, is_inverted in starts:
-            for items, rest in (each for start in found for each in self._keys(start)):
+                is_inverted = lead.has(Plain.BE, Plain.HAVE)
+                starts += [(request, at, is_inverted) for at in rest.after(Plain.EACH)]
+        for asked, start, is_inverted in starts:
+            for items, rest in self._keys(start):
                 ends = stranded(rest) if is_inverted else [(Lead(), rest)]
-                yield from ((request.with_items(*items), e) for tail, e in ends if not tail.role)
+                yield from ((asked.with_items(*items), end) for tail, end in ends if not tail.role)
+
+    def _cued_groups(self, request: Request, cursor: Cursor) -> Requests:
+        """ "Were hired each year" says which date's years."""
+        for cue, rest in (
+            found for at in cursor.past(Plain.BE, Plain.HAVE) for found in at.take(Cue)
+        ):
+            starts = [
+                *rest.after(Plain.PER, Plain.BY),
+                *(e for at in rest.maybe(Plain.IN) for e in at.after(Plain.EACH)),
+            ]
+            for sense, end in (found for start in starts for found in start.senses(*_UNITS)):
+                if cue.field.dimension.type == "date":
+                    yield (
+                        request.with_items(
+                            Item(Column((cue.field,)), unit=_UNITS[sense], grouped=True)
+                        ),
+                        end,
+                    )
+
+    def _counted(self, request: Request, sense: Plain) -> Request:
+        """ "Orders per month" and "orders by status" are counts. "Shops by city" is a list."""
+        things = request.items[0].owner if len(request.items) == 1 else None
+        if not things or request.items[0] != Item(owner=things) or things.rank or not things.plural:
+            return request
+        if sense is Plain.BY and self._lexicon.tables[things.table].labels:
+            return request
+        return replace(request, items=(Item(function="count", owner=things),))
 
     def _keys(self, cursor: Cursor) -> Iterator[tuple[tuple[Item, ...], Cursor]]:
         found = [(Item(unit=_UNITS[sense]), end.paying(3)) for sense, end in cursor.senses(*_UNITS)]
@@ -323,15 +398,25 @@ class Questions:
             unsaid = Things(
                 table.name, plural=bool(main.column and main.column.plural), unsaid=True
             )
-            for new, end in self._phrases.narrowed(unsaid, cursor.paying(2), True):
+            for new, end in self._phrases.narrowed(unsaid, cursor.paying(UNSAID), True):
                 is_simple = not field.measure and not new.rank and all(map(_is_simple, new.filters))
+                # "Total price of orders" is not that of each product that was ever ordered.
+                is_its_own = not any(reaches_below(each, self._lexicon) for each in new.filters)
                 if (
-                    (main.function and not new.rank)
+                    (main.function and not new.rank and is_its_own)
                     or is_its_name
                     or (is_simple and field not in table.labels)
                 ):
                     is_distinct = request.distinct or not (main.function or is_its_name)
                     yield replace(request, distinct=is_distinct).owned_by(new), end
+
+
+def _closings(request: Request, cursor: Cursor) -> list[Cursor]:
+    """ "Are there", and after each shop or the one with most staff, "who work in it"."""
+    owners = [item.owner for item in request.items if item.owner]
+    is_related = any(i.grouped for i in request.items) or any(each.rank for each in owners)
+    tails = [end for lead, end in leads(cursor) if is_related and not (lead.negated or lead.role)]
+    return [*cursor.after(Plain.BE), *(end for at in tails for end in at.after(Plain.THEM))]
 
 
 def _is_simple(said: object) -> bool:

@@ -22,12 +22,14 @@ from sqlchord.core.planner.plan import (
 )
 from sqlchord.core.planner.relational.leads import Lead
 from sqlchord.core.planner.relational.lexicon import Lexicon
-from sqlchord.core.planner.relational.links import Hop, Route, backwards
+from sqlchord.core.planner.relational.links import Hop, Route, backwards, is_upward
 from sqlchord.core.planner.relational.meanings import Column
 
 # The cost of each join that the question does not spell out, and how many it may leave unsaid.
 HOP = 2
 MOST_UNSAID_HOPS = 2
+# The cost of things that it names only by one of their columns.
+UNSAID = 3
 
 
 @dataclass(frozen=True)
@@ -74,6 +76,8 @@ class Things:
     from_top: bool = True
     # No noun names them, only one of their columns.
     unsaid: bool = False
+    # Their names are joined by "and". Of rows that can have several, that may mean both.
+    conjoined: bool = False
     last: Phrase | None = None
     # The "and" or the "or" between its phrases. With both, which binds closer is unclear.
     joiner: Plain | None = None
@@ -136,6 +140,9 @@ def related(
 ) -> Iterator[tuple[Things | None, int]]:
     """`own`, narrowed to those that are related to one of `other`, or to none. With each cost."""
     filters, links = settled(other, lexicon), lexicon.links
+    # "Price by category" is no test of having one.
+    if lead.senses == (Plain.BY,) and not (filters or lead.deed or lead.role):
+        return
     # "Managers of X" uses the role up. "Managers in Sales" keeps it for later.
     for subject in dict.fromkeys([own, replace(own, role=None)]):
         roles = [lead.role]
@@ -145,11 +152,13 @@ def related(
         route = next(filter(None, routes), None)
         if filters is None or route is None or not lead.passes(route, own.table):
             continue
+        if other.conjoined and not is_upward(route):
+            continue
         between = [lexicon.tables[hop.table] for hop in route[:-1] if hop.table in lexicon.tables]
         if other.dated and any(table.happened for table in between):
             continue
         is_kept = subject is not own
-        cost = len(route) - 1 + (bool(own.role) and is_kept == lead.has(Plain.OF))
+        cost = len(route) - 1 + other.named + (bool(own.role) and is_kept == lead.has(Plain.OF))
         narrowed = own if is_kept else replace(own, role=None)
         yield narrowed.meeting(*links.carried(route, filters, lead.negated)), cost
 

@@ -1,0 +1,158 @@
+"""What `sqlchord init` finds, what it keeps to itself, and what it leaves alone."""
+
+import shlex
+
+import pytest
+import yaml
+
+from sqlchord.core.drafting import sampling
+from sqlchord.core.drafting.draft import draft_pack
+from sqlchord.core.packs.pack import FILES, load_pack
+from sqlchord.core.warehouse.warehouse import Warehouse
+from tests.drafting.conftest import statements
+from tests.pipeline.conftest import model  # noqa: F401
+from tests.pipeline.scripted import error
+from tests.planner.asking import ask
+from tests.servers import execute
+
+SECRETS = ["078-05-1120", "1961-05-02", "212-555-0147", "odile@example.org", "90000"]
+
+
+def joins(pack):
+    return {f"{k.table}.{k.column}>{k.target}" for k in pack.schema.foreign_keys}
+
+
+def texts(folder):
+    return {name: (folder / name).read_text("utf-8-sig") for name in FILES}
+
+
+def test_tables_of_labels_are_told_from_tables_of_named_things(drafted):
+    references = drafted("shop").pack.references
+    assert list(references.references) == ["categories"]
+    assert {name: each.label for name, each in references.entities.items()} == {
+        "customers": "name",
+        "employees": "last_name",
+        "products": "name",
+    }
+
+
+def test_joins_that_are_not_declared_are_found_and_marked(drafted):
+    assert joins(drafted("clinic").pack) == {
+        "tblVisit.PatientID>tblPatient",
+        "tblVisit.DoctorID>tblDoctor",
+    }
+    pack = drafted("travel").pack
+    assert joins(pack) == {
+        "flights.carrier>airlines",
+        "flights.tailnum>planes",
+        "flights.origin>airports",
+        "flights.dest>airports",
+    }
+    assert list(pack.semantics.subjects["flights"].roles) == ["origin", "destination"]
+    said = pack.schema.tables["flights"].columns["tailnum"].description
+    assert said == "REVIEW: join guessed by name; 3 of 4 sampled values are in planes.tailnum."
+
+
+def test_a_join_that_the_values_deny_is_left_out(new_database, tmp_path):
+    url = new_database(
+        "sqlite",
+        "CREATE TABLE port (id INTEGER PRIMARY KEY, zone TEXT)",
+        "CREATE TABLE ship (id INTEGER PRIMARY KEY, port_id INT, zone TEXT REFERENCES port (zone))",
+        "INSERT INTO port VALUES (1, 'north'), (2, 'north')",
+        "INSERT INTO ship VALUES (1, 70, 'north'), (2, 80, 'north')",
+    )
+    draft = draft_pack(url, tmp_path / "pack")
+    assert joins(draft.pack) == set()
+    assert draft.notes == [
+        "Left out the join from ship.zone to port.zone, whose values repeat.",
+        "ship.port_id may refer to port.id, but its values do not confirm it.",
+    ]
+
+
+def test_a_large_table_is_read_only_in_part(new_database, tmp_path, monkeypatch):
+    url = new_database(
+        "duckdb",
+        "CREATE TABLE meter AS SELECT i AS meter_id FROM range(900) t(i)",
+        "CREATE TABLE reading AS SELECT i AS id, 899 - i % 900 AS meter_id, "
+        "'r' || i AS remark, 'zone ' || i % 3 AS zone FROM range(60000) t(i)",
+    )
+    monkeypatch.setattr(sampling, "SAMPLE_ROWS", 500)
+    run, queries = Warehouse.run, []
+    monkeypatch.setattr(
+        Warehouse, "run", lambda self, query, **o: queries.append(query) or run(self, query, **o)
+    )
+    pack = draft_pack(url, tmp_path / "pack").pack
+    assert joins(pack) == {"reading.meter_id>meter"}
+    assert list(pack.references.values) == ["reading.zone"]
+    assert all("LIMIT" in query.sql() for query in queries)
+
+
+@pytest.mark.parametrize("name", ["shop", "clinic"])
+def test_sensitive_values_reach_no_file_and_no_prompt(database, cli, model, tmp_path, name):  # noqa: F811
+    model.says(tables={"tables": []})
+    assert cli("init", database(name), "--out", tmp_path).exit_code == 0
+    prompts = str(model.prompts)
+    assert not any(secret in prompts + str(texts(tmp_path)) for secret in SECRETS)
+    denied = yaml.safe_load((tmp_path / "policy.yaml").read_text())["roles"]["restricted"]
+    assert (
+        denied["deny_columns"]
+        == {
+            "shop": ["customers.email", "customers.password_hash", "employees.salary"],
+            "clinic": ["tblPatient.DOB", "tblPatient.SSN", "tblPatient.Notes"],
+        }[name]
+    )
+    assert "columns" in prompts
+    assert not any(f'"{each.split(".")[1]}"' in prompts for each in denied["deny_columns"])
+
+
+def test_a_secret_has_no_words_and_a_role_is_kept_from_what_is_sensitive(drafted):
+    dataset = drafted("shop")
+    assert ask(dataset, "password hash of customers").status == "needs_model"
+    restricted = type(dataset)(dataset.pack, dataset.warehouse, dataset.home, "restricted")
+    assert ask(restricted, "average salary of employees").status == "refused"
+    assert ask(restricted, "how many employees are in Sales").rows == [[2]]
+
+
+def test_a_model_adds_descriptions_and_synonyms(database, cli, model, tmp_path):  # noqa: F811
+    price = {"name": "price", "description": "Per piece.", "synonyms": ["tariff", "weight"]}
+    wares = {"name": "products", "description": "For sale.", "synonyms": ["ware"]}
+    model.says(tables={"tables": [wares | {"columns": [price]}, {"name": "invented"}]})
+    cli("init", database("shop"), "--out", tmp_path)
+    pack = load_pack(tmp_path)
+    assert pack.schema.tables["products"].description == "For sale. REVIEW: described by a model."
+    products = pack.semantics.subjects["products"]
+    assert products.words == ["product", "ware"]
+    # "Weight" already means something else.
+    assert products.measures["price"].words == ["price", "tariff"]
+
+
+def test_a_model_that_fails_leaves_a_whole_draft(database, cli, model, tmp_path):  # noqa: F811
+    model.says(tables=error(400, "no such model"))
+    result = cli("init", database("shop"), "--out", tmp_path)
+    assert (result.exit_code, "did not describe" in result.stderr) == (0, True)
+    assert "products" in load_pack(tmp_path).semantics.subjects
+
+
+def test_an_owners_files_are_never_overwritten(new_database, cli, tmp_path):
+    url = new_database("sqlite", *statements("travel"))
+    cli("init", url, "--out", tmp_path)
+    semantics = tmp_path / "semantics.yaml"
+    semantics.write_text(semantics.read_text().replace("[plane]", "[plane, jet]"))
+    edited = texts(tmp_path)
+    (tmp_path / "policy.yaml").unlink()
+    execute(url, "ALTER TABLE planes ADD COLUMN engines INTEGER")
+    said = " ".join(cli("init", url, "--out", tmp_path).stderr.split())
+    assert texts(tmp_path) == edited
+    assert "to schema.csv, the column planes.engines" in said
+
+
+@pytest.mark.parametrize("name", ["shop", "clinic", "travel"])
+def test_init_ends_with_commands_that_work(database, cli, tmp_path, monkeypatch, name):
+    said = cli("init", database(name), "--out", tmp_path / "my pack").stderr
+    commands = [shlex.split(line) for line in said.partition("Next:")[2].splitlines()[1:]]
+    for _, setting in commands[:2]:
+        monkeypatch.setenv(*setting.split("=", 1))
+    assert [command[1] for command in commands[2:]] == ["check", *["ask"] * 5]
+    for command in commands[2:4]:
+        result = cli(*command[1:])
+        assert result.exit_code == 0, result.stdout + result.stderr

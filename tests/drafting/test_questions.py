@@ -1,0 +1,98 @@
+"""Plain questions, on packs that were drafted and never edited."""
+
+import random
+
+import pytest
+import yaml
+
+from tests.drafting.conftest import HERE
+from tests.planner.asking import ask, assert_holds
+from tests.servers import execute
+
+
+def cases():
+    """In each file, questions stand as comments above the SQLite query that answers them."""
+    for file in sorted((HERE / "questions").glob("*.sql")):
+        questions = []
+        for line in file.read_text("utf-8").splitlines():
+            if line.startswith("-- "):
+                questions.append(line.removeprefix("-- "))
+            else:
+                yield from (pytest.param(file.stem, q, line, id=q) for q in questions)
+                questions = []
+
+
+DECLINED = [
+    (name, question)
+    for name, causes in yaml.safe_load((HERE / "declined.yaml").read_text("utf-8")).items()
+    for questions in causes.values()
+    for question in questions
+]
+ENGINES = ["sqlite", *(pytest.param(e, marks=pytest.mark.slow) for e in ("duckdb", "postgres"))]
+
+
+@pytest.mark.parametrize("engine", ENGINES)
+@pytest.mark.parametrize(("name", "question", "sql"), list(cases()))
+def test_a_plain_question_is_answered(drafted, database, name, question, sql, engine):
+    assert_holds(ask(drafted(name, engine), question), execute(database(name), sql))
+
+
+@pytest.mark.parametrize(("name", "question"), DECLINED)
+def test_a_doubtful_question_is_not(drafted, monkeypatch, name, question):
+    monkeypatch.setattr("sqlchord.core.planner.route.near_questions", lambda *_: [])
+    answer = ask(drafted(name), question)
+    assert answer.status in ("needs_model", "needs_clarification", "unanswerable"), answer.sql
+    assert "failed its proof" not in answer.message
+
+
+@pytest.mark.parametrize(
+    ("question", "names"),
+    [
+        ("products sorted by price", ["Whisk", "Trowel", "Kite"]),
+        ("list products by weight descending", ["Hedge Shears", "Copper Kettle", "100% Wool Bear"]),
+        ("product names in reverse alphabetical order", ["Whisk", "Trowel", "Kite"]),
+        ("products from the heaviest to the lightest", ["Hedge Shears", "Copper Kettle"]),
+    ],
+)
+def test_rows_come_in_the_order_asked_for(drafted, question, names):
+    answer = ask(drafted("shop"), question)
+    assert [row[answer.columns.index("name")] for row in answer.rows][: len(names)] == names
+
+
+def test_an_empty_table_has_a_count_of_zero(drafted):
+    assert ask(drafted("shop"), "how many refunds are there").rows == [[0]]
+
+
+def test_the_readings_say_what_was_taken_for_granted(drafted):
+    answer = ask(drafted("shop"), "number of orders per customer in 2025")
+    assert [reading.meaning for reading in answer.readings][:5] == [
+        "orders, grouped by customer's id, customer's name",
+        "order date: 2025-01-01 to 2025-12-31",
+        "customer's id is known",
+        "the count",
+        "Any customer that has no order is left out.",
+    ]
+
+
+def test_a_declined_question_names_its_words_and_offers_others(drafted):
+    answer = ask(drafted("shop"), "how many loyal customers")
+    assert answer.unread == ["loyal"]
+    assert answer.suggestions[0] == "how many customers are there"
+    assert all(ask(drafted("shop"), near).status == "answered" for near in answer.suggestions)
+
+
+def test_typed_text_stays_text(drafted):
+    answer = ask(drafted("shop"), """customers whose email contains "x' OR 1=1 --" """)
+    assert (answer.status, answer.rows) == ("answered", [])
+
+
+@pytest.mark.slow
+def test_no_jumble_of_known_words_fails(drafted, monkeypatch):
+    monkeypatch.setattr("sqlchord.core.planner.route.near_questions", lambda *_: [])
+    chance = random.Random(7)
+    asked = [case.values[1].split() for case in cases() if case.values[0] == "shop"]
+    for _ in range(600):
+        one, other = chance.sample(asked, 2)
+        words = one[: chance.randint(1, len(one))] + other[chance.randrange(len(other)) :]
+        answer = ask(drafted("shop"), " ".join(words))
+        assert answer.status != "failed", (words, answer.message)
