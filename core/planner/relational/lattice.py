@@ -231,7 +231,7 @@ class Lattice:
             is_bounded = not (self.tokens[start].is_sign or self.tokens[end - 1].is_sign)
             is_code = is_one_word or self.words(start, end).isdecimal()
             if (start, end) not in self._quoted and is_bounded and (all(is_odd) or is_code):
-                yield Word(start, end, Text(self.words(start, end), False), 2)
+                yield Word(start, end, Text(self.words(start, end), False), 2 if all(is_odd) else 5)
 
 
 def _priced(word: Word, words: list[Word]) -> Word:
