@@ -7,6 +7,7 @@ from sqlchord.core.artifacts import Verdict
 from sqlchord.core.dataset import Dataset
 from sqlchord.core.follow_ups.parts import Cut, Kind
 from sqlchord.core.follow_ups.phrasing import PRONOUN, Mode, read_phrasing
+from sqlchord.core.follow_ups.relational.wording import Sort, Wording
 from sqlchord.core.language.english import Sense
 from sqlchord.core.language.terms import Action, Cue, SizeWord, Unknown
 from sqlchord.core.packs.bank import ENTITY_SLOT, Bank, BankExample, normalized_question
@@ -88,6 +89,9 @@ def is_fragment(question: Question, dataset: Dataset) -> bool:
     ):
         return False
     if is_in_bank(question.text, dataset):
+        return False
+    plain = Wording(question, dataset)
+    if dataset.pack.semantics.relational and plain.spans(*Sort.NOUN.value):
         return False
     cut = Cut(question.model_copy(update={"text": phrasing.rest}), dataset)
     # A word that the planner lacks may be the subject, for a model to read.

@@ -5,7 +5,9 @@ from pathlib import Path
 
 import pytest
 
+from sqlchord.core.follow_ups.wholeness import is_fragment
 from tests.follow_ups.cases import answer_of, play, read_cases
+from tests.planner.asking import question
 
 CASES = [case for file in sorted(Path(__file__).parent.glob("*.txt")) for case in read_cases(file)]
 # The rest are left to the slow run.
@@ -29,6 +31,14 @@ def test_follow_up(case, request):
     assert whole.rows, whole.message
     assert answer, outcome.verdict
     assert _unordered(answer.rows) == _unordered(whole.rows), outcome.text
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [("and for 2020?", True), ("list their titles", True), ("just count books", False)],
+)
+def test_only_a_fragment_is_taken_for_one(library, text, expected):
+    assert is_fragment(question(text), library) is expected
 
 
 def _unordered(rows):

@@ -4,11 +4,12 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from sqlchord.core.follow_ups.periods import YEAR
 from sqlchord.core.follow_ups.phrasing import PRONOUN
 from sqlchord.core.follow_ups.relational.wording import Facet, Fact, Sort, Span, Wording
 from sqlchord.core.language.plain_english import Plain
 from sqlchord.core.language.tokens import plural, singular
-from sqlchord.core.planner.plan import Compare
+from sqlchord.core.planner.plan import Compare, During
 
 _CONDITIONS = {Facet.FILTER, Facet.JOIN}
 _RANKING = {Facet.RANKED, Facet.ORDER, Facet.LIMIT}
@@ -78,7 +79,7 @@ def extensions(earlier: Wording, said: Wording) -> list[Change]:
 
 def additions(earlier: Wording, said: Wording) -> list[Change]:
     """The phrase as one more condition, group or order. Nothing that was said is lost."""
-    if re.match(r"(?i)(?:which|who|what|how)\b", said.text):
+    if re.search(r"(?i)^(?:which|who|what|how)\b|\b(?:them|those|these)$", said.text):
         return []
     changes = _changes(earlier, _insertions(earlier, said))
     return _first(each for each in changes if not each.lost and each.facets != {Facet.OUTPUT})
@@ -89,6 +90,8 @@ def _insertions(earlier: Wording, said: Wording) -> Iterator[str]:
     nouns = earlier.spans(*Sort.NOUN.value)[:1]
     if IS_LED.match(said.text):
         links = [""]
+    elif YEAR.fullmatch(said.text):
+        links, nouns = ["in "], []
     elif said.spans(*Sort.COLUMN.value):
         links = ["and ", "with ", ""] if earlier.of(Facet.FILTER) else ["with ", ""]
     else:
@@ -107,6 +110,8 @@ def columns(earlier: Wording, said: Wording) -> list[Change]:
     cores = [said.words(*core) for sort, core in _cores(said) if sort is Sort.COLUMN]
     wish = re.sub(r"(?i)^(?:with|show|what (?:is|are)) ", "", said.text)
     wish = PRONOUN.sub("", wish)
+    if IS_LED.match(wish):
+        return []
     texts = [earlier.appended(f"{link} {wish}") for link in (", with their", "and") if cores]
     for old in earlier.spans(*Sort.COLUMN.value)[:1] if cores else []:
         texts.insert(0, earlier.spliced(old.end, old.end, f"and {wish}"))
@@ -235,8 +240,9 @@ def _is_a_swap(change: Change, sort: Sort) -> bool:
         [fact for fact in facts if fact.facet is Facet.FILTER]
         for facts in (change.lost, change.gained)
     )
-    # The 2000 of "over 2000" only looks like a year.
-    if sort is Sort.PERIOD and any(isinstance(fact.value, Compare) for fact in lost):
+    # The 2000 of "over 2000" is no year, and that of "in 2000" no amount.
+    other = {Sort.PERIOD: Compare, Sort.NUMBER: During}.get(sort)
+    if any(type(fact.value) is other for fact in lost):
         return False
     is_even = len(lost) == len(gained) and (len(lost) <= 1 or sort is Sort.NOUN)
     return bool(change.lost) and is_even and change.facets <= _MAY_CHANGE[sort]

@@ -89,7 +89,10 @@ def _is_the_other_end(change: Change) -> bool:
 def _refers_back(said: Wording) -> bool:
     pronoun = PRONOUN.search(said.text)
     nouns = said.spans(*Sort.NOUN.value, *Sort.VALUE.value)
-    return bool(pronoun and not (nouns and len(said.before(nouns[0].start)) < pronoun.start()))
+    if pronoun is None:
+        return False
+    is_last = pronoun.end() == len(said.text)
+    return is_last or not nouns or pronoun.start() < len(said.before(nouns[0].start))
 
 
 def _meanings(earlier: Wording, said: Wording, phrasing: Phrasing) -> list[Change]:
