@@ -64,6 +64,8 @@ class Lookup(Artifact):
     mentions: list[Mention] = []
     # The model's full form of a mention's words, where it differs from them.
     full_names: dict[str, str] = {}
+    # The holding company that the model says reports for a mention.
+    reported_as: dict[str, str] = {}
 
 
 class Example(Record):
