@@ -12,7 +12,7 @@ from sqlchord.core.errors import ModelError
 
 _THINKING = "think|thinking|reasoning"
 # Some chat templates put the opening tag in the prompt, so a closing tag is enough.
-_CLOSED_THOUGHT = re.compile(rf".*</(?:{_THINKING})>", re.DOTALL | re.IGNORECASE)
+_CLOSED_THOUGHT = re.compile(rf"\A.*</(?:{_THINKING})>", re.DOTALL | re.IGNORECASE)
 _OPEN_THOUGHT = re.compile(rf"<(?:{_THINKING})>.*", re.DOTALL | re.IGNORECASE)
 _OBJECT_START = re.compile(r"""\{\s*["']?\w+["']?\s*:""")
 # Not strict: models break long SQL over real lines inside a string.
