@@ -18,7 +18,7 @@ from typing import Any
 from sqlchord.configs.settings import Settings
 from sqlchord.core.scoring.scorer import Rules
 from sqlchord.core.scoring.verdicts import Verdict
-from sqlchord.evaluation.run import Evaluation, Order
+from sqlchord.evaluation.run import Evaluation, Job
 from sqlchord.evaluation.targets import Targets
 
 # Our verdict, and the official evaluator's line.
@@ -26,13 +26,13 @@ Pair = tuple[Verdict, dict[str, Any]]
 
 
 def scored(spider: Path, *, strict: bool) -> list[Pair]:
-    order = Order(
+    job = Job(
         spider / "questions.dev.jsonl",
         Targets(Settings(), timeout_seconds=30, folders=[spider / "databases"]),
         Rules(strict=strict),
         spider / "predictions.jsonl",
     )
-    verdicts = Evaluation(order, on_progress=lambda *_: None, on_warning=print).run().verdicts
+    verdicts = Evaluation(job, on_progress=lambda *_: None, on_warning=print).run().verdicts
     ours = {(verdict.id, verdict.system): verdict for verdict in verdicts}
     lines = (spider / "official_verdicts.jsonl").read_text(encoding="utf-8").splitlines()
     return [(ours[line["id"], line["system"]], line) for line in map(json.loads, lines)]

@@ -64,7 +64,8 @@ def compare_runs(
     before: Sequence[Verdict], after: Sequence[Verdict], thresholds: Thresholds
 ) -> Comparison:
     """A question that the second run lacks is one that it got wrong. The judge has no say."""
-    later = {str(verdict.id): verdict for verdict in after}
+    before = [verdict for verdict in before if verdict.counted]
+    later = {str(verdict.id): verdict for verdict in after if verdict.counted}
     changes = [
         Change(
             id=old.id,
@@ -87,7 +88,9 @@ def compare_runs(
         added=[verdict.id for verdict in later.values()],
         p_value=_sign_test(len(regressions), len(fixes)),
     )
-    whole = measure([*kept, *later.values()])
+    # The thresholds hold over all the second run's questions, as they do for a run by itself.
+    unlisted = [Verdict(id="", correct=False, outcome="missing")] * after[0].unpredicted
+    whole = measure(max([*kept, *later.values()], [*after, *unlisted], key=len))
     missed = [*thresholds.missed_by(whole), *thresholds.missed_in(comparison)]
     return comparison.model_copy(update={"missed_thresholds": missed})
 

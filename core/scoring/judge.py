@@ -11,7 +11,8 @@ from sqlchord.core.artifacts import ModelCall
 from sqlchord.core.errors import BusyError, ModelError, UnavailableError
 from sqlchord.core.models.chat import ChatModel, Messages
 from sqlchord.core.models.replies import Reply
-from sqlchord.core.scoring.verdicts import Sample, total_usage
+from sqlchord.core.scoring.verdicts import Sample
+from sqlchord.core.stages.outcome import usage_of
 
 TRIES = 3
 LONGEST_WAIT_SECONDS = 30
@@ -66,7 +67,7 @@ class Judge:
                 self._failures += 1
                 scope = "all further pairs" if self._failures == MAX_FAILURES else "a pair"
                 self._warn(f"The judge gave no verdict, so tier 2's stands for {scope}. {error}")
-        return Ruling(self._opinions.get(text), total_usage([_usage_of(call) for call in calls]))
+        return Ruling(self._opinions.get(text), usage_of(calls))
 
     def _ask(self, messages: Messages, calls: list[ModelCall]) -> Opinion:
         for _ in range(TRIES - 1):
@@ -75,9 +76,3 @@ class Judge:
             except BusyError as busy:
                 time.sleep(min(busy.seconds, LONGEST_WAIT_SECONDS))
         return self._model.ask("judge", messages, Opinion, calls)
-
-
-def _usage_of(call: ModelCall) -> Usage:
-    return Usage(
-        model_calls=1, **call.model_dump(include={"input_tokens", "output_tokens", "cost"})
-    )

@@ -40,6 +40,7 @@ class Measures(Record):
     precision: Share | None
     coverage: Share | None
     valid_sql: Share | None
+    unanswerable_declined: Share | None
     unanswerable_detection: Share | None
     key_accuracy: Share | None
     table_accuracy: Share | None
@@ -81,6 +82,7 @@ def scores_of(verdicts: Iterable[Verdict]) -> list[Scores]:
 
 def measure(verdicts: Sequence[Verdict]) -> Measures:
     answerable = [each for each in verdicts if each.answerable]
+    unanswerable = [each for each in verdicts if not each.answerable]
     was_judged = any(each.tier == 3 for each in verdicts)
     distances = [each.distance for each in verdicts if each.distance is not None]
     usages = [each.usage for each in verdicts if each.usage]
@@ -93,7 +95,10 @@ def measure(verdicts: Sequence[Verdict]) -> Measures:
         precision=share(each.is_right for each in verdicts if each.answered),
         coverage=share(each.answered for each in answerable),
         valid_sql=share(each.valid for each in verdicts),
-        unanswerable_detection=share(each.correct for each in verdicts if not each.answerable),
+        unanswerable_declined=share(each.correct for each in unanswerable),
+        unanswerable_detection=share(
+            each.correct and not each.needs_model for each in unanswerable
+        ),
         key_accuracy=share(each.keys_right for each in verdicts),
         table_accuracy=share(each.tables_right for each in verdicts),
         column_accuracy=share(each.columns_right for each in verdicts),

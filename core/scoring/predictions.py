@@ -9,7 +9,7 @@ from pydantic import AliasChoices, Field
 from sqlchord.core.answers import Key, Status, Usage
 from sqlchord.core.errors import InputError
 from sqlchord.core.guard.parse import MAX_SQL_CHARACTERS
-from sqlchord.core.models.replies import ReplyError, without_thinking
+from sqlchord.core.models.replies import ReplyError, fenced_blocks, without_thinking
 from sqlchord.core.models.sql_text import bare_sql
 from sqlchord.core.question_files import read_id
 from sqlchord.core.records.files import read_records, rereadable
@@ -18,6 +18,7 @@ from sqlchord.core.scoring.cases import Case, Dialect, Fields, NeededEntity, rea
 
 # Only the first SELECT is tried, which keeps the search linear.
 _READS_A_TABLE = re.compile(r"\A(?>.*?\b(?:SELECT|select)\b).*\b(?:FROM|from)\b", re.DOTALL)
+_KEYWORD = re.compile(r"\b(?:SELECT|FROM|WHERE)\b|\w\(\*\)")
 _BLANK_LINE = re.compile(r"(?<=;)[ \t]*\n\s*\n")
 
 
@@ -140,5 +141,6 @@ def _sql_in(reply: str, dialect: str) -> str | None:
     if rest and not _READS_A_TABLE.search(rest[0]):
         # A query, and then its explanation.
         return _sql_in(first, dialect)
-    # Several queries are no refusal, and the guard will say what is wrong with them.
-    return reply if _READS_A_TABLE.search(reply) else None
+    # Several queries, or a botched one, are no refusal. The guard will say what is wrong.
+    text = "\n".join(fenced_blocks(reply)) or reply
+    return text if _READS_A_TABLE.search(text) or _KEYWORD.search(text) else None

@@ -97,6 +97,7 @@ class Scorer:
     def _unanswered(self, prediction: Prediction) -> Findings:
         status = prediction.status
         findings: Findings = {"detail": prediction.message or "It gave no SQL."}
+        findings["needs_model"] = status is Status.NEEDS_MODEL
         if prediction.sql and status in (Status.FAILED, Status.REFUSED):
             findings |= {"sql": prediction.sql, "valid": False}
         # A crash is no way to detect an unanswerable question.

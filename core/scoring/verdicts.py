@@ -43,6 +43,10 @@ class Verdict(Record):
     right_on_all_copies: bool | None = None
     # Gold gave no rows, so any query that gives none would have passed.
     empty_gold: bool = False
+    # It gave up for want of a model, which says nothing about the question.
+    needs_model: bool = False
+    # In a file of verdicts: the answerable questions of this system that have no line there.
+    unpredicted: int = 0
 
     db: str | None = None
     route: str | None = None

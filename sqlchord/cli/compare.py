@@ -6,8 +6,13 @@ from typing import Annotated
 
 import typer
 
-from sqlchord.cli.evaluate import MinAccuracyOption, MinPrecisionOption, exit_if_missed, rate_option
 from sqlchord.cli.options import JsonOption
+from sqlchord.cli.thresholds import (
+    MinAccuracyOption,
+    MinPrecisionOption,
+    exit_if_missed,
+    rate_option,
+)
 from sqlchord.core.errors import InputError
 
 
@@ -42,7 +47,7 @@ def compare(
     old, new = read_verdicts(before, before_system), read_verdicts(after, after_system)
     thresholds = Thresholds(min_accuracy, min_precision, max_drop, max_regressions)
     comparison = compare_runs(old, new, thresholds)
-    if len(comparison.added) == len(new):
+    if len(comparison.added) == sum(verdict.counted for verdict in new):
         raise InputError(f"{before} and {after} share no id. Compare runs of the same questions.")
     if as_json:
         sys.stdout.buffer.write(f"{comparison.model_dump_json()}\n".encode())

@@ -1,6 +1,5 @@
 """`sqlchord eval`."""
 
-import math
 import os
 import sys
 import time
@@ -13,7 +12,6 @@ import typer
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TimeRemainingColumn
 
-from sqlchord.cli import exits
 from sqlchord.cli.options import (
     AsOfOption,
     DatabaseOption,
@@ -24,36 +22,11 @@ from sqlchord.cli.options import (
 )
 from sqlchord.cli.printing import tell, warn
 from sqlchord.cli.progress import PROGRESS_LINE_SECONDS
+from sqlchord.cli.thresholds import MinAccuracyOption, MinPrecisionOption, exit_if_missed
 from sqlchord.core.errors import InputError
 
 if TYPE_CHECKING:
     from sqlchord.evaluation.report import Report
-
-
-def parse_rate(text: str) -> float:
-    """`0.9` or `90%`. A bare 90 is refused, since a bare 1 could then mean either."""
-    try:
-        rate = float(text.removesuffix("%")) / (100 if text.endswith("%") else 1)
-    except ValueError:
-        rate = math.nan
-    if not 0 <= rate <= 1:
-        raise typer.BadParameter("write a share such as 0.9, or a percentage such as 90%.")
-    return round(rate, 9)
-
-
-def rate_option(name: str, about: str) -> typer.models.OptionInfo:
-    option: typer.models.OptionInfo = typer.Option(
-        name, metavar="RATE", parser=parse_rate, help=about
-    )
-    return option
-
-
-MinAccuracyOption = Annotated[
-    float | None, rate_option("--min-accuracy", "Exit with 7 below this, such as 0.9 or 90%.")
-]
-MinPrecisionOption = Annotated[
-    float | None, rate_option("--min-precision", "Exit with 7 if fewer of the answers are right.")
-]
 
 
 def evaluate(
@@ -119,7 +92,7 @@ def evaluate(
     from sqlchord.core.scoring.judge import Judge
     from sqlchord.core.scoring.scorer import Rules
     from sqlchord.core.settings import load_settings
-    from sqlchord.evaluation.run import Evaluation, Order
+    from sqlchord.evaluation.run import Evaluation, Job
     from sqlchord.evaluation.targets import Targets
 
     if not 0 < timeout <= 86_400:
@@ -130,7 +103,7 @@ def evaluate(
     _check_output("--html", html, (questions, predictions), _is_page)
     chosen = load_settings(settings, dataset=dataset, database_url=database)
     model = None if no_judge else chat_model()
-    order = Order(
+    job = Job(
         questions,
         Targets(chosen, timeout, databases or (), copies or (), packs, dataset is not None),
         Rules(strict, schema_only, Judge(model, warn) if model else None),
@@ -141,7 +114,7 @@ def evaluate(
         evidence,
     )
     with _progress() as on_progress:
-        report = Evaluation(order, on_progress, warn).run()
+        report = Evaluation(job, on_progress, warn).run()
     report = report.held_to(Thresholds(min_accuracy, min_precision))
     try:
         _show(report, as_json)
@@ -149,13 +122,6 @@ def evaluate(
         # The run may have been paid for, and a closed pipe must not lose it.
         _save(report, out, html)
     exit_if_missed(report.missed_thresholds)
-
-
-def exit_if_missed(thresholds: list[str]) -> None:
-    for message in thresholds:
-        tell(message, "Below the threshold", "red")
-    if thresholds:
-        raise typer.Exit(exits.BELOW_THRESHOLD)
 
 
 def _show(report: "Report", as_json: bool) -> None:

@@ -1,5 +1,6 @@
 """All that one evaluation found. A saved report holds this: add fields, with defaults, no more."""
 
+from collections import Counter
 from datetime import datetime
 from pathlib import Path
 from typing import get_args
@@ -48,7 +49,12 @@ class Report(Record):
     verdicts: list[Verdict]
 
     def of_predictions(self) -> list[Verdict]:
-        return [verdict for verdict in self.verdicts if verdict.predicted]
+        absent = Counter(v.system for v in self.verdicts if v.answerable and not v.predicted)
+        return [
+            verdict.model_copy(update={"unpredicted": absent[verdict.system]})
+            for verdict in self.verdicts
+            if verdict.predicted
+        ]
 
     def failures(self, system: str | None) -> list[Verdict]:
         """Wrong answers first, as they are the worst."""
@@ -74,13 +80,13 @@ class Report(Record):
 
 
 def read_verdicts(file: Path, system: str | None) -> list[Verdict]:
-    """The counted verdicts of one system, from the file of `eval --out` or of `eval --json`."""
+    """One system's verdicts on questions, from the file of `eval --out` or of `eval --json`."""
     try:
         content = file.read_bytes()
     except OSError as error:
         raise InputError(f"{file}: {error.strerror}. Check the path.") from None
-    verdicts = [verdict for verdict in _parse(content, file) if verdict.counted]
-    systems = list(dict.fromkeys(verdict.system for verdict in verdicts))
+    verdicts = [verdict for verdict in _parse(content, file) if verdict.counted or verdict.is_void]
+    systems = list(dict.fromkeys(verdict.system for verdict in verdicts if verdict.counted))
     if not systems:
         raise InputError(f"{file} holds no scored verdict. Run sqlchord eval again.")
     if system not in systems and (system or len(systems) > 1):

@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import date
+from functools import partial
 from pathlib import Path
 
 from sqlchord.core.answers import Request, RouteChoice
@@ -24,9 +25,12 @@ from sqlchord.evaluation.targets import NoDatabaseError, Target, Targets
 # How many ids a warning names.
 NAMED_IDS = 3
 
+# The verdict on a prediction for one question, or on a system for having none.
+Scoring = Callable[[Prediction | None, str | None], Verdict]
+
 
 @dataclass(frozen=True)
-class Order:
+class Job:
     questions: Path
     targets: Targets
     rules: Rules
@@ -42,7 +46,7 @@ class Order:
 class Evaluation:
     """`on_progress` hears the steps done and in all, and `on_warning` why a wait is long."""
 
-    order: Order
+    job: Job
     on_progress: Callable[[int, int], None]
     on_warning: Callable[[str], None]
     _ids: set[str] = field(default_factory=set)
@@ -58,21 +62,19 @@ class Evaluation:
     _steps: int = 0
 
     def run(self) -> Report:
-        order, cases = self.order, read_cases(self.order.questions)
+        job, cases = self.job, read_cases(self.job.questions)
         self._ids = {str(case.id) for case in cases}
         unread: list[str] = []
-        if order.predictions:
-            self._predictions, unread = read_predictions(order.predictions, cases)
-        self._steps = len(cases) * (1 if order.predictions else 2)
+        if job.predictions:
+            self._predictions, unread = read_predictions(job.predictions, cases)
+        self._steps = len(cases) * (1 if job.predictions else 2)
         with tempfile.TemporaryDirectory() as scratch:
-            for db, own in order.targets.split(cases).items():
+            for db, own in job.targets.split(cases).items():
                 try:
-                    with order.targets.open(
-                        db, Path(scratch), to_ask=not order.predictions
-                    ) as target:
+                    with job.targets.open(db, Path(scratch), to_ask=not job.predictions) as target:
                         self._evaluate(own, target)
                 except NoDatabaseError as error:
-                    self._evaluate(own, str(error))
+                    self._score(own, partial(_unscorable, str(error)))
         verdicts = [
             self._verdicts.get(at) or unscored(None, prediction, "No question has this id.")
             for at, prediction in enumerate(self._predictions)
@@ -88,14 +90,16 @@ class Evaluation:
             verdicts=verdicts,
         )
 
-    def _evaluate(self, cases: Sequence[Case], target: Target | str) -> None:
-        """In place of a target may stand why there is none."""
+    def _evaluate(self, cases: Sequence[Case], target: Target) -> None:
         overlap = None
-        if isinstance(target, Target) and target.dataset:
+        if target.dataset:
             self._packs[target.dataset.pack.name] = target.dataset.pack.version
             overlap = BankOverlap(target.dataset, target.databases[0])
-            if not self.order.predictions:
+            if not self.job.predictions:
                 self._predictions += self._ask(cases, target)
+        self._score(cases, partial(self._scoring, target, overlap))
+
+    def _score(self, cases: Sequence[Case], scoring: Callable[[Case], Scoring]) -> None:
         places: dict[str, list[int]] = defaultdict(list)
         for at, prediction in enumerate(self._predictions):
             places[str(prediction.id)].append(at)
@@ -103,17 +107,13 @@ class Evaluation:
         systems = list(dict.fromkeys(named)) or [None]
         for case in cases:
             own = places[str(case.id)]
-            if own or not self.order.only_predicted:
-                self._record(self._judging(case, target, overlap), own, systems)
+            if own or not self.job.only_predicted:
+                self._record(scoring(case), own, systems)
             self._step()
 
-    def _judging(
-        self, case: Case, target: Target | str, overlap: BankOverlap | None
-    ) -> Callable[[Prediction | None, str | None], Verdict]:
-        if isinstance(target, str):
-            return lambda prediction, system: unscored(case, prediction, target, system)
+    def _scoring(self, target: Target, overlap: BankOverlap | None, case: Case) -> Scoring:
         policy = target.dataset.pack.policy if target.dataset else Policy()
-        scorer = Scorer(case, target.databases, self.order.rules, policy.max_rows)
+        scorer = Scorer(case, target.databases, self.job.rules, policy.max_rows)
         if scorer.fails_on_a_copy:
             self._untested.append(str(case.id))
         gold = scorer.golds[0].query if scorer.golds else None
@@ -121,12 +121,7 @@ class Evaluation:
             self._near.append(near)
         return scorer.score
 
-    def _record(
-        self,
-        score: Callable[[Prediction | None, str | None], Verdict],
-        places: list[int],
-        systems: list[str | None],
-    ) -> None:
+    def _record(self, score: Scoring, places: list[int], systems: list[str | None]) -> None:
         last = {self._predictions[at].system: at for at in places}
         for at in places:
             verdict = score(self._predictions[at], None)
@@ -134,16 +129,16 @@ class Evaluation:
             self._verdicts[at] = verdict.model_copy(
                 update={"counted": False} if is_replaced else {}
             )
-        if not self.order.only_predicted:
+        if not self.job.only_predicted:
             self._missing += [score(None, system) for system in systems if system not in last]
 
     def _ask(self, cases: Sequence[Case], target: Target) -> list[Prediction]:
         # Scoring a file needs no Celery, which is slow to import.
         from sqlchord.client import Client
 
-        order = self.order
+        job = self.job
         requests = [
-            Request(question=_as_asked(case, order.evidence), ref=case.id, as_of=case.as_of)
+            Request(question=_as_asked(case, job.evidence), ref=case.id, as_of=case.as_of)
             for case in cases
         ]
         assert target.settings
@@ -153,7 +148,7 @@ class Evaluation:
         with Client(settings=settings, on_warning=self.on_warning) as client:
             # The first question builds the indexes, which is no part of any question's latency.
             list(client.batch(requests[:1], route="planner"))
-            for answer in client.batch(requests, as_of=order.as_of, route=order.route, trace=True):
+            for answer in client.batch(requests, as_of=job.as_of, route=job.route, trace=True):
                 fields = answer.model_dump(exclude={"rows"}) | {"id": answer.ref}
                 found[answer.ref] = Prediction.model_validate(fields)
                 self._step()
@@ -164,18 +159,22 @@ class Evaluation:
         self.on_progress(self._done, self._steps)
 
     def _terms(self) -> Terms:
-        order, rules = self.order, self.order.rules
+        job, rules = self.job, self.job.rules
         return Terms(
-            questions=order.questions.name,
-            predictions=order.predictions and order.predictions.name,
-            asking=None if order.predictions else _asking(order),
+            questions=job.questions.name,
+            predictions=job.predictions and job.predictions.name,
+            asking=None if job.predictions else _asking(job),
             packs=self._packs,
             strict=rules.strict,
             schema_only=rules.schema_only,
             judge=rules.judge and rules.judge.name,
-            timeout_seconds=order.targets.timeout_seconds,
+            timeout_seconds=job.targets.timeout_seconds,
             finished_at=now(),
         )
+
+
+def _unscorable(why: str, case: Case) -> Scoring:
+    return lambda prediction, system: unscored(case, prediction, why, system)
 
 
 def _as_asked(case: Case, with_evidence: bool) -> str:
@@ -183,11 +182,11 @@ def _as_asked(case: Case, with_evidence: bool) -> str:
     return case.question + hint
 
 
-def _asking(order: Order) -> Asking:
+def _asking(job: Job) -> Asking:
     settings = model_settings()
     return Asking(
-        route=order.route,
-        evidence=order.evidence,
+        route=job.route,
+        evidence=job.evidence,
         model=settings.model,
         baseline=settings.baseline,
         without=list(settings.left_out),

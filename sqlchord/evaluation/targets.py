@@ -13,7 +13,6 @@ from sqlchord.core.dataset import Dataset
 from sqlchord.core.datasets import find_dataset, open_dataset
 from sqlchord.core.demo.warehouse import demo_url
 from sqlchord.core.errors import InputError
-from sqlchord.core.packs.schema_file import format_schema
 from sqlchord.core.scoring.cases import Case
 from sqlchord.core.scoring.database import Database
 from sqlchord.core.settings import load_settings
@@ -85,7 +84,7 @@ class Targets:
                 for url in urls
             ]
             if settings is None and to_ask:
-                settings = self._with_draft(databases[0], scratch / "packs" / _plain(db), urls[0])
+                settings = self._with_draft(scratch / "packs" / _plain(db), urls[0])
                 dataset = open_dataset(settings)
             yield Target(databases, settings, dataset)
 
@@ -121,9 +120,12 @@ class Targets:
             return load_settings(self.settings, database_url=url or None)
         return None
 
-    def _with_draft(self, database: Database, folder: Path, url: str) -> Settings:
+    def _with_draft(self, folder: Path, url: str) -> Settings:
+        # Scoring a file needs none of this, and it is slow to import.
+        from sqlchord.core.drafting.draft import draft_pack
+
         folder.mkdir(parents=True)
-        (folder / "schema.csv").write_text(format_schema(database.schema), encoding="utf-8")
+        draft_pack(url, folder)
         # No fleet has this pack.
         settings = load_settings(self.settings, dataset=str(folder), database_url=url)
         return settings.model_copy(update={"broker_url": None})

@@ -22,6 +22,7 @@ SHARE_TITLES = {
     "precision": ("Precision", "Precision"),
     "coverage": ("Coverage", "Coverage"),
     "valid_sql": ("Valid SQL", "Valid"),
+    "unanswerable_declined": ("Unanswerable declined", "Declined"),
     "unanswerable_detection": ("Unanswerable detected", "Detected"),
     "key_accuracy": ("Key accuracy", "Keys"),
     "table_accuracy": ("Table accuracy", "Tables"),

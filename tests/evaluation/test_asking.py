@@ -30,6 +30,9 @@ def test_a_pack_is_asked_and_its_bank_is_held_against_the_questions(cli, databas
     outcomes = [("right", 1), ("declined", 2), ("declined", 2), ("right", 2)]
     assert fields(report, "outcome", "tier") == outcomes
     assert counts(report["systems"][0]["by"]["route"]["verified"], "accuracy") == (1, 1)
+    overall = report["systems"][0]["overall"]
+    assert counts(overall, "unanswerable_declined") == (1, 1)
+    assert counts(overall, "unanswerable_detection") == (0, 1)
     assert min(fields(report, "seconds")) > 0
     assert [near["id"] for near in report["near_duplicates"]] == ["same", "reworded"]
     assert "same, reworded: A bank example is a near duplicate" in result.stderr
@@ -58,3 +61,9 @@ def test_a_database_needs_no_pack_and_the_model_never_sees_gold(
     assert report["systems"][0]["overall"]["tokens_per_question"] == 1100 * len(model.requests)
     assert "All did." in model.prompts["sql"][0]
     assert "secret" not in json.dumps(model.requests)
+
+
+def test_a_drafted_pack_answers_without_a_model(cli, databases, tmp_path):
+    questions = write_lines(tmp_path / "q.jsonl", [QUESTIONS[0] | {"db": "library"}])
+    result = cli("eval", questions, "--databases", databases, "--json")
+    assert fields(json.loads(result.stdout), "route", "correct") == [("planner", True)]

@@ -55,6 +55,14 @@ def test_a_question_that_the_later_run_lacks_is_a_regression(cli, run):
     assert json.loads(result.stdout)["p_value"] == 0.25
 
 
+def test_a_threshold_holds_over_the_questions_that_have_no_line(cli, evaluate, tmp_path):
+    questions, file = [*QUESTIONS, {"id": 4, "sql": "SELECT nothing"}], tmp_path / "verdicts"
+    evaluate(questions, [{"id": 0, "sql": COUNT}, {"id": 4, "sql": COUNT}], "--out", file)
+    result = cli("compare", file, file, "--min-accuracy", "0.9")
+    assert result.exit_code == 7
+    assert "20.0% (1 of 5)" in result.stderr
+
+
 def test_two_systems_of_one_report(cli, evaluate, tmp_path):
     predictions = [{"id": 0, "system": name, "sql": sql} for name, sql in ("aX", ("b", COUNT))]
     report = tmp_path / "report.json"

@@ -162,7 +162,7 @@ def test_a_copy_that_gold_cannot_run_on_gives_no_figure(scored, tmp_path):
     assert "fails on a copy" in report["warnings"][0]
 
 
-@pytest.mark.parametrize("engine", ["duckdb", "postgres"])
+@pytest.mark.parametrize("engine", ["duckdb", pytest.param("postgres", marks=pytest.mark.slow)])
 def test_each_side_keeps_its_dialect_on_another_engine(cli, new_database, tmp_path, engine):
     gold = {"question": "?", "sql": "SELECT SUM(pages) / 4 FROM book", "dialect": "sqlite"}
     predictions = [
