@@ -19,7 +19,7 @@ from sqlchord.core.dataset import Dataset
 from sqlchord.core.datasets import open_dataset
 from sqlchord.core.guard.run import GuardedRows
 from sqlchord.core.insight.describe import describe
-from sqlchord.core.insight.traced import read_sql
+from sqlchord.core.proof.prove import read_sql
 from sqlchord.pages.answer_page import answer_page
 from sqlchord.pages.csv_export import write_csv
 from sqlchord.pages.xlsx_export import write_xlsx

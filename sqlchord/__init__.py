@@ -9,7 +9,7 @@ if TYPE_CHECKING:
     from sqlchord.core.answers import Answer, Budget, Request, Status
     from sqlchord.core.audit.records import Batch, Page
     from sqlchord.core.errors import ConflictError, NotFoundError, PendingError, SqlchordError
-    from sqlchord.core.feedback.ratings import Feedback
+    from sqlchord.core.feedback.store import Feedback
 
 __all__ = [
     "Answer",
@@ -35,7 +35,7 @@ _MODULES = {
     "Budget": "sqlchord.core.answers",
     "Client": "sqlchord.client",
     "ConflictError": "sqlchord.core.errors",
-    "Feedback": "sqlchord.core.feedback.ratings",
+    "Feedback": "sqlchord.core.feedback.store",
     "NotFoundError": "sqlchord.core.errors",
     "Page": "sqlchord.core.audit.records",
     "PendingError": "sqlchord.core.errors",

@@ -18,7 +18,7 @@ from sqlchord.core.audit.trace import trace_of
 from sqlchord.core.datasets import dataset_name
 from sqlchord.core.errors import InputError, UnavailableError
 from sqlchord.core.feedback.rating import rate
-from sqlchord.core.feedback.ratings import Feedback, Rating
+from sqlchord.core.feedback.store import Feedback, Rating
 from sqlchord.core.question_files import check_question
 from sqlchord.core.settings import load_settings
 from sqlchord.tasks import steering, waiting
@@ -234,7 +234,7 @@ class Client:
         sql: str | None = None,
         comment: str | None = None,
     ) -> Feedback:
-        """Say that an answer is `good` or `bad`. A bad one is not reused.
+        """Say that an answer is `good` or `bad`. A model's SQL for a bad one is not reused.
 
         `sql` is the query that should have run. It changes no answer until an owner promotes it.
         """

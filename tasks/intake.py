@@ -56,6 +56,7 @@ class Intake:
         self._budget = budget
         self._dataset = dataset or dataset_name(runtime.settings)
         self._as_of = as_of or date.today()
+        self._is_dated = as_of is not None
         self._asked_for = (self._dataset, role, route, owner, as_of)
         check = self._check_for_fleet if runtime.settings.broker_url else self._check_for_embedded
         self._pack_version, self._warehouse = check()
@@ -165,7 +166,7 @@ class Intake:
             ),
             fleet=self._runtime.fleet,
             owner=self._owner,
-            dated=bool(request.as_of or self._asked_for[-1]),
+            dated=bool(request.as_of or self._is_dated),
             pack_version=self._pack_version,
             warehouse=self._warehouse,
             priority=INTERACTIVE_PRIORITY,

@@ -5,13 +5,14 @@ import re
 from rapidfuzz import process
 from sqlglot import exp
 
-from sqlchord.core.checking.findings import Place, listed
+from sqlchord.core.checking.findings import Place
 from sqlchord.core.checking.inspection import Findings, Inspection
 from sqlchord.core.demo.warehouse import NOTICE_TABLE
 from sqlchord.core.errors import QueryError
 from sqlchord.core.packs.schema import Table
 from sqlchord.core.sql.names import table_node
 from sqlchord.core.sql.portable.kinds import WHOLE, Kind, kind_of_type
+from sqlchord.core.text import first_few
 from sqlchord.core.warehouse.catalog import Catalog
 from sqlchord.core.warehouse.warehouse import TimeLimitError
 
@@ -35,7 +36,7 @@ def check_drift(inspection: Inspection) -> Findings:
     if undeclared:
         yield Place(str(inspection.pack.folder / "schema.csv")).warning(
             "new-table",
-            f"The warehouse has tables that the pack lacks: {listed(undeclared)}.",
+            f"The warehouse has tables that the pack lacks: {first_few(undeclared)}.",
             "Add those that questions need.",
         )
     yield from _writing(inspection, catalog)
@@ -78,7 +79,7 @@ def _columns(inspection: Inspection, table: Table, stored: dict[str, str]) -> Fi
     if new:
         yield inspection.places.in_schema(table.name).warning(
             "new-column",
-            f"In the warehouse, {table.name} also has {listed(new)}.",
+            f"In the warehouse, {table.name} also has {first_few(new)}.",
             "Add those that questions need.",
         )
 
@@ -129,7 +130,7 @@ def _not_granted(
     denied = [name for name in columns if _is_denied(inspection, table, name)]
     if denied and denied != columns:
         inspection.unreadable.update(f"{table}.{name}".lower() for name in denied)
-        what, grant = f"{listed(denied)} of {table}", f"SELECT ({', '.join(denied)}) ON {table}"
+        what, grant = f"{first_few(denied)} of {table}", f"SELECT ({', '.join(denied)}) ON {table}"
     else:
         inspection.unreadable.add(table.lower())
         what, grant = table, f"SELECT ON {table}"
@@ -167,8 +168,8 @@ def _writing(inspection: Inspection, catalog: Catalog) -> Findings:
         problem = "The account is a superuser, which a read-only transaction does not confine."
         yield _ACCOUNT.warning("can-write", problem, remedy)
     elif writable and inspection.dataset.warehouse.driver.has_read_only_session:
-        problem = f"The account can change {listed(writable)}, though its sessions are read-only."
+        problem = f"The account can change {first_few(writable)}, though sessions are read-only."
         yield _ACCOUNT.warning("can-write", problem, remedy)
     elif writable:
-        problem = f"The account can change {listed(writable)}, and no session here is read-only."
+        problem = f"The account can change {first_few(writable)}, and no session here is read-only."
         yield _ACCOUNT.error("can-write", problem, remedy)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from sqlglot import exp
 from sqlglot.optimizer.normalize_identifiers import normalize_identifiers
 
-from sqlchord.core.checking.findings import Finding, Place, listed
+from sqlchord.core.checking.findings import Finding, Place
 from sqlchord.core.checking.places import Places
 from sqlchord.core.entitlements.cascade import Cascade
 from sqlchord.core.packs.files import PACK_DIALECT, parse_sql
@@ -65,7 +65,7 @@ def _open_tables(schema: Schema, name: str, role: Role, place: Place) -> Iterato
             yield place.error(
                 "open-table",
                 f"{name} sees only some rows of {table}, but every row of the tables that lead to "
-                f"it: {listed(children, len(children))}.",
+                f"it: {', '.join(children)}.",
                 "Set `cascade: true`, or deny or filter each. A filter of 'TRUE' leaves one open.",
             )
     reached = set[str]().union(*below.values())

@@ -71,11 +71,6 @@ class Report:
         }
 
 
-def listed(names: list[str], most: int = 8) -> str:
-    rest = len(names) - most
-    return ", ".join(names[:most]) + (f" and {rest:,} more" if rest > 0 else "")
-
-
 def _sentence(text: str) -> str:
     text = text.strip()
     start = text[:1] if re.match(r"\w+[._]\w", text) else text[:1].upper()

@@ -13,6 +13,7 @@ from sqlchord.core.dataset import Dataset
 from sqlchord.core.errors import QueryError, RefusalError
 from sqlchord.core.packs.files import parse_sql
 from sqlchord.core.packs.pack import Pack
+from sqlchord.core.packs.references import Reference
 from sqlchord.core.sql.ctes import tables_read
 from sqlchord.core.sql.names import table_node
 from sqlchord.core.warehouse.warehouse import TimeLimitError
@@ -48,6 +49,12 @@ class Inspection:
             return False
         names = [table, *(f"{table}.{column}" for column in named)]
         return self.unreadable.isdisjoint(map(str.lower, names))
+
+    def can_look_up(self, table: str) -> bool:
+        """Whether the columns that name a reference's or an entity's rows can all be read."""
+        named = self.pack.references.named_table(table)
+        more = [*named.aliases, *named.codes, named.notes] if isinstance(named, Reference) else []
+        return named is not None and self.can_read(table, [named.key, named.label, *more])
 
     def can_run(self, tree: exp.Expr) -> bool:
         """Whether it can read its tables, and those of the pack's CTEs that it uses."""

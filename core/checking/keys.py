@@ -19,6 +19,7 @@ from sqlchord.core.entitlements.cascade import Cascade, Reference
 from sqlchord.core.errors import QueryError
 from sqlchord.core.packs.schema import ComputedJoin, UniqueKey
 from sqlchord.core.sql.names import table_node
+from sqlchord.core.text import counted
 
 # A computed join can cost a query for each row.
 JOIN_SAMPLE_ROWS = 1_000
@@ -130,7 +131,7 @@ def _orphans(inspection: Inspection, reference: Reference, place: Place) -> Find
     if count := inspection.scan(reference.table, orphans):
         yield place.warning(
             "orphans",
-            f"A join to {reference.target} drops {count:,} {'row' if count == 1 else 'rows'} of "
+            f"A join to {reference.target} drops {counted(count)} of "
             f"{reference.table}, whose key is not there.",
             "Mend the rows, or remove the reference if it is not one.",
             inspection.dataset.warehouse.render(orphans(source(reference.table))),

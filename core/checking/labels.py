@@ -30,7 +30,7 @@ def check_labels(inspection: Inspection) -> Findings:
     failed: set[str] = set()
     for use in label_uses(inspection.pack):
         place = inspection.places.in_yaml(use.file, use.path)
-        if use.table in failed or not _can_look_up(inspection, use.table):
+        if use.table in failed or not inspection.can_look_up(use.table):
             continue
         try:
             rows = offered(use.table) if use.is_offered else None
@@ -50,7 +50,7 @@ def check_keys_named(inspection: Inspection, place: Place, tree: exp.Expr) -> Fi
     """The faults of each KEY in `tree`."""
     for table, label in dict.fromkeys(named_rows(tree)):
         try:
-            if _can_look_up(inspection, table) and (count := _count(inspection, table, label)) != 1:
+            if inspection.can_look_up(table) and (count := _count(inspection, table, label)) != 1:
                 labels = [] if count else _stored_labels(inspection, table)
                 yield from _mismatch(place, table, label, count, labels)
         except QueryError as error:
@@ -91,12 +91,6 @@ def _mismatch(
         report = place.warning if may_lapse and not is_slip else place.error
         remedy = f"Did you mean '{near[0]}'?" if near else "Write it as it is stored, or remove it."
         yield report("label", f"No row of {table} has the label '{label}'.", remedy)
-
-
-def _can_look_up(inspection: Inspection, table: str) -> bool:
-    named = inspection.pack.references.named_table(table)
-    more = [*named.aliases, *named.codes, named.notes] if isinstance(named, Reference) else []
-    return named is not None and inspection.can_read(table, [named.key, named.label, *more])
 
 
 def _count(inspection: Inspection, table: str, label: str, offered: list[Row] | None = None) -> int:

@@ -5,7 +5,7 @@ from contextlib import suppress
 from sqlglot import exp
 
 from sqlchord.core.artifacts import Grounding
-from sqlchord.core.checking.findings import Place, listed
+from sqlchord.core.checking.findings import Place
 from sqlchord.core.checking.inspection import Findings, Inspection, source, without_schemas
 from sqlchord.core.checking.labels import check_keys_named
 from sqlchord.core.checking.snippets import Snippet, snippets
@@ -19,6 +19,8 @@ from sqlchord.core.packs.measures import operands
 from sqlchord.core.packs.references import EntityTable, Reference
 from sqlchord.core.proof.prove import prove
 from sqlchord.core.sql.ctes import bind_as_of, expand_ctes
+from sqlchord.core.stages.retrieval import canonical_label
+from sqlchord.core.text import first_few
 
 
 def check_sql(inspection: Inspection) -> Findings:
@@ -82,32 +84,25 @@ def _trial(inspection: Inspection, snippet: Snippet) -> exp.Query:
 
 def check_bank(inspection: Inspection) -> Findings:
     bank, entity = inspection.pack.bank, _canonical_label(inspection)
-    if bank.entity and entity is None and _can_look_up(inspection, bank.entity.table):
+    if bank.entity and entity is None and inspection.can_look_up(bank.entity.table):
         yield inspection.places.in_yaml("bank.yaml", "entity.labels").error(
             "label",
-            f"None of {listed(bank.entity.labels)} is the label of exactly one row of "
+            f"None of {first_few(bank.entity.labels)} is the label of exactly one row of "
             f"{bank.entity.table}, so no example with {ENTITY_SLOT} is used.",
             "Add a label that this warehouse holds.",
         )
     for at, example in enumerate(bank.examples):
         place = inspection.places.in_yaml("bank.yaml", f"examples.{at}.sql")
         if place not in inspection.faulty and (entity or ENTITY_SLOT not in example.sql):
-            sql = example.sql.replace(ENTITY_SLOT, (entity or "").replace("'", "''"))
-            yield from _example(inspection, place, sql)
+            yield from _example(inspection, place, example.filled(entity or "").sql)
             yield from _bare_keys(inspection, place, example)
-
-
-def _can_look_up(inspection: Inspection, table: str) -> bool:
-    named = inspection.pack.references.named_table(table)
-    return named is not None and inspection.can_read(table, [named.key, named.label])
 
 
 def _canonical_label(inspection: Inspection) -> str | None:
     entity = inspection.pack.bank.entity
-    for label in entity.labels if entity and _can_look_up(inspection, entity.table) else ():
-        with suppress(UnknownLabelError, QueryError):
-            inspection.dataset.key_of(entity.table if entity else "", label)
-            return label
+    with suppress(QueryError):
+        if entity and inspection.can_look_up(entity.table):
+            return canonical_label(inspection.dataset)
     return None
 
 

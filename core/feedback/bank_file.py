@@ -11,6 +11,7 @@ from ruamel.yaml.scalarstring import DoubleQuotedScalarString, LiteralScalarStri
 
 from sqlchord.configs.settings import SHIPPED_PACKS
 from sqlchord.core.errors import InputError, PackError
+from sqlchord.core.files import replacing
 from sqlchord.core.packs.bank import Bank, BankExample, normalized_question
 from sqlchord.core.packs.files import read_text, read_yaml
 from sqlchord.core.packs.pack import Pack
@@ -26,21 +27,15 @@ def check_editable(pack: Pack) -> None:
 
 def add_example(pack: Pack, example: BankExample, home: Path) -> bool:
     """Whether it took the place of an example with the same question."""
-    file = (pack.folder / "bank.yaml").resolve()
-    draft = file.with_name(".bank.yaml.new")
-    try:
-        with FileLock(home / "promote.lock"):
-            text, replaced = _with_example(read_text(file) if file.exists() else "", example)
-            draft.write_text(text, encoding="utf-8")
-            # Workers read the file with another parser, and at any moment.
-            if example not in read_yaml(draft, Bank).examples:
-                raise PackError(file, "", "the example would not read back. Add it yourself.")
-            draft.replace(file)
-    except OSError as error:
-        raise PackError(file, "", f"{error.strerror}. Make its folder writable.") from None
-    finally:
-        if draft.exists():
-            draft.unlink()
+    file = pack.folder / "bank.yaml"
+    home.mkdir(parents=True, exist_ok=True)
+    with FileLock(home / "promote.lock"), replacing(file) as draft:
+        text, replaced = _with_example(read_text(file) if file.exists() else "", example)
+        draft.write(text.encode())
+        draft.flush()
+        # Workers read the file with another parser.
+        if example not in read_yaml(Path(draft.name), Bank).examples:
+            raise PackError(file, "", "the example would not read back. Add it yourself.")
     return replaced
 
 

@@ -10,9 +10,9 @@ from sqlglot import exp
 from sqlchord.core.answers import Key
 from sqlchord.core.dataset import Dataset, UnknownLabelError
 from sqlchord.core.errors import InputError
-from sqlchord.core.insight.traced import read_sql
 from sqlchord.core.packs.references import Reference
 from sqlchord.core.proof.declared import Declared
+from sqlchord.core.proof.prove import read_sql
 from sqlchord.core.proof.terms import ORDERINGS, Constant, places
 from sqlchord.core.sql.ctes import expand_ctes
 from sqlchord.core.sql.names import table_node

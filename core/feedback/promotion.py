@@ -13,7 +13,7 @@ from sqlchord.core.dataset import Dataset
 from sqlchord.core.errors import InputError, QueryError, RefusalError
 from sqlchord.core.feedback.labelling import with_labels
 from sqlchord.core.feedback.rating import answer_of
-from sqlchord.core.feedback.ratings import Feedback
+from sqlchord.core.feedback.store import Feedback
 from sqlchord.core.feedback.validity import valid_days, with_as_of
 from sqlchord.core.guard.limit import fixed_limit
 from sqlchord.core.guard.parse import parse_query
@@ -27,7 +27,7 @@ from sqlchord.core.stages.execution import complete_query
 from sqlchord.core.warehouse.rows import Rows
 
 # Readings that a verified answer would otherwise lose, and that hold whatever the rows are.
-_CONVENTIONS = ("measure", "unit", "ranking", "default", "assumption")
+_CONVENTIONS = ("measure", "computed", "period", "unit", "ranking", "default", "assumption")
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from sqlchord.core.audit.database import Database
 from sqlchord.core.audit.records import Entry
 from sqlchord.core.dataset import Dataset
 from sqlchord.core.errors import InputError, QueryError, RefusalError
-from sqlchord.core.feedback.ratings import MAX_COMMENT_CHARACTERS, Feedback, Rating, Ratings
+from sqlchord.core.feedback.store import MAX_COMMENT_CHARACTERS, Feedback, Rating, Ratings
 from sqlchord.core.guard.check import check_query
 from sqlchord.core.spending.precedents import forget_answer
 from sqlchord.core.stages.execution import complete_query

@@ -5,8 +5,10 @@ from datetime import date
 
 from sqlchord.core.follow_ups.outcome import UnclearError
 from sqlchord.core.follow_ups.parts import Cut, Kind
+from sqlchord.core.language.dates import MONTHS
 from sqlchord.core.language.periods import LENGTHS, Period, Unit, quarter_of
 from sqlchord.core.language.terms import Term, When
+from sqlchord.core.text import MONTH_NAMES
 
 _BACK = "previous|prior|preceding|before|earlier"
 _COUNTS = "one two three four five six seven eight nine ten".split()
@@ -17,13 +19,9 @@ _STEP = re.compile(
     r"(?P<way2>before|after|earlier|later)(?: that| it)?$)",
     re.IGNORECASE,
 )
-_MONTH = (
-    "jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?"
-    "|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?"
-)
 _YEARLESS = re.compile(
     rf"\b(?:q[1-4]|h[12]|(?:first|second|third|fourth) (?:quarter|half)"
-    rf"|(?:\d\d?(?:st|nd|rd|th)? )?(?:{_MONTH})(?: \d\d?(?:st|nd|rd|th)?)?)$",
+    rf"|(?:\d\d?(?:st|nd|rd|th)? )?(?:{'|'.join(MONTHS)})(?: \d\d?(?:st|nd|rd|th)?)?)$",
     re.IGNORECASE,
 )
 _NUMBER = rf"(?:\d\d?|{'|'.join(_COUNTS)})"
@@ -103,6 +101,6 @@ def _words(start: date, unit: Unit, fiscal: bool | None) -> str | None:
     return {
         "year": year,
         "quarter": f"Q{quarter_of(start)} {year}",
-        "month": f"{start:%B %Y}",
+        "month": f"{MONTH_NAMES[start.month - 1]} {start.year}",
         "day": start.isoformat(),
     }.get(unit)

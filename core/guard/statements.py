@@ -24,7 +24,7 @@ from sqlchord.core.guard.parse import MAX_SQL_CHARACTERS, parse_query, too_deep
 from sqlchord.core.guard.run import GuardedRows, run_guarded
 from sqlchord.core.guard.text import check_text
 from sqlchord.core.insight.describe import describe
-from sqlchord.core.insight.traced import read_sql
+from sqlchord.core.proof.prove import read_sql
 from sqlchord.core.question_files import read_id
 from sqlchord.core.records.files import read_records, rereadable
 from sqlchord.core.records.record import RawRecord

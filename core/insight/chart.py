@@ -10,8 +10,8 @@ from typing import Any
 
 from sqlchord.core.insight.periods import Period
 from sqlchord.core.insight.result import Figure, Point, Result
-from sqlchord.core.insight.text import capitalized, short
 from sqlchord.core.insight.units import MAGNITUDES, unit_of
+from sqlchord.core.text import capitalized, short
 
 Spec = dict[str, Any]
 
@@ -73,7 +73,9 @@ def _over_time(figure: Figure, lines: dict[str, list[Point]]) -> Spec | None:
         return None
     every = [point for line in lines.values() for point in line]
     first, last = min(p.period for p in every if p.period), max(p.period for p in every if p.period)
-    size, axis = _axis(figure, every, is_shared=next(iter(lines)) != every[0].name)
+    # The lines are named for entities, or for several figures of one entity.
+    are_figures = every[0].name not in lines
+    size, axis = _axis(figure, every, is_shared=are_figures)
     # Every period of the span has its place on the axis, so that one with no row shows as a gap.
     span = range(first.place, last.place + 1)
     is_dated = first.grain == "day" or len(span) > MOST_POINTS
@@ -125,15 +127,13 @@ def _bars(result: Result, figure: Figure) -> Spec | None:
     ascending = result.outline.ascending and result.outline.ranked_by == figure.output.column
     shown = sorted(points, key=lambda point: point.value, reverse=not ascending)[:MOST_BARS]
     needs_period = len({point.name for point in shown}) < len(shown)
-    labels = _distinct(
-        ", ".join(
-            filter(
-                None,
-                [short(p.name, _LABEL_CHARACTERS) * has_names, str(p.period or "") * needs_period],
-            )
-        )
-        for p in shown
-    )
+
+    def label(point: Point) -> str:
+        name = short(point.name, _LABEL_CHARACTERS) if has_names else ""
+        period = str(point.period or "") if needs_period else ""
+        return ", ".join(filter(None, [name, period]))
+
+    labels = _distinct(map(label, shown))
     size, axis = _axis(figure, shown)
     texts = figure.told_apart(*shown) if len(shown) == 2 else map(figure.said, shown)
     spec: Spec = {

@@ -24,6 +24,14 @@ _MOVED = "rose|fell|grew|up|down|increased|decreased|dropped|declined"
 _BY = re.compile(rf"\b(?:(?<!followed )by|{_MOVED})\s{_HEDGE}")
 _FROM = re.compile(rf"\bfrom\s{_HEDGE}")
 _TO = re.compile(rf"\b(?:to|reach\w+)\s{_HEDGE}")
+# "Of the 5 banks" counts the rows, and "North sold 5" does not.
+_COUNTING = re.compile(
+    r"(?:^|\b(?:the|all|th[eo]se|top|among|across|over|last|past|there (?:are|were))\s)$",
+    re.IGNORECASE,
+)
+_OF_ALL_ROWS = re.compile(
+    r"\b(?:total\w*|combined|(?:al)?together|overall|sum|averag\w+|mean|in all)\b", re.IGNORECASE
+)
 _AT_LEAST = re.compile(r"\b(?:over|above|more than|at least|exceed\w+|topp\w+)\s$", re.IGNORECASE)
 _AT_MOST = re.compile(r"\b(?:under|below|less than|at most|nearly|almost)\s$", re.IGNORECASE)
 
@@ -74,7 +82,12 @@ class _Checker:
         numbers = list(numbers_in(prose))
         fitting = {s: [f for f in self._facts if _bears_out(f, s, prose)] for s in numbers}
         figures = [s.start for s in numbers if any(len(f.rows) == 1 for f in fitting[s])]
-        clauses = Clauses(_masked(prose, (each[:2] for each in columns)), figures)
+        untitled = _masked(prose, (each[:2] for each in columns))
+        clauses = Clauses(untitled, figures)
+        picks_rows = any(each.picks for kind in (*names, *periods) for each in kind)
+        # One row's figure is not the total of several.
+        if len(self._result.rows) > 1 and not picks_rows and _OF_ALL_ROWS.search(untitled):
+            fitting = {s: [f for f in facts if len(f.rows) != 1] for s, facts in fitting.items()}
         for stated in numbers:
             at = stated.start
             facts = [f for f in fitting[stated] if self._is_of(f, clauses.governing(at, columns))]
@@ -125,6 +138,8 @@ def _bears_out(fact: Fact, stated: Stated, prose: str) -> bool:
     if stated.currency not in (None, fact.currency) or not _is_its_unit(fact, stated):
         return False
     error = abs(fact.value) - stated.value
+    if fact.is_count and not _COUNTING.search(prose[: stated.start]):
+        return False
     if fact.is_exact:
         return not (error or stated.is_scaled) and stated.is_negative == (fact.value < 0)
     # The zeros that end a whole number may be its rounding.

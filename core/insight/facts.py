@@ -24,13 +24,15 @@ class Fact(NamedTuple):
     is_span: bool = False
     # A year, a key or a count of rows, which cannot be rounded.
     is_exact: bool = False
+    # How many rows, names or periods the result has.
+    is_count: bool = False
     # "start" or "end", for the cells that a change in the same row runs between.
     end: str | None = None
 
 
 def facts_of(result: Result) -> Iterator[Fact]:
-    yield exact(len(result.rows))
-    yield exact(len(set(result.names)))
+    yield _count(len(result.rows))
+    yield _count(len(set(result.names)))
     ends = {o.context.get(end): end for o in result.outputs for end in ("start", "end")}
     for output in result.outputs:
         is_figure = any(figure.output is output for figure in result.figures) or output.unit
@@ -45,12 +47,16 @@ def facts_of(result: Result) -> Iterator[Fact]:
             else:
                 yield Fact(Decimal(repr(number)), is_exact=True)
     for figure in result.figures:
-        yield exact(len({point.period for point in figure.points}))
+        yield _count(len({point.period for point in figure.points}))
         yield from _changes(result, figure) if figure.is_comparable else ()
 
 
 def exact(number: int) -> Fact:
     return Fact(Decimal(number), is_exact=True)
+
+
+def _count(number: int) -> Fact:
+    return exact(number)._replace(is_count=True)
 
 
 def _changes(result: Result, figure: Figure) -> Iterator[Fact]:

@@ -5,10 +5,11 @@ from bisect import bisect
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from sqlchord.core.insight.periods import MONTHS, Period, dated
+from sqlchord.core.insight.periods import Period, dated
 from sqlchord.core.insight.result import Result
+from sqlchord.core.text import MONTH_NAMES
 
-_MONTH = "|".join(f"{month[:3]}(?:{month[3:]})?" for month in MONTHS)
+_MONTH = "|".join(f"{month[:3]}(?:{month[3:]})?" for month in MONTH_NAMES)
 _DATE = re.compile(
     rf"\b(?:\d{{4}}-\d\d-\d\d|(?:(?P<day>\d\d?)(?:st|nd|rd|th)? )?(?P<month>{_MONTH})\b"
     r"(?: (?P<late_day>\d\d?)(?:st|nd|rd|th)?\b(?![.,]\d|%))?(?:,? (?P<year>\d{4})\b)?)",
@@ -79,7 +80,7 @@ class Mentions:
                 meant = {period for period in self._dates if period == dated(match[0])}
             else:
                 day = match["day"] or match["late_day"]
-                month = next(month for month in MONTHS if month.startswith(match["month"]))
+                month = next(month for month in MONTH_NAMES if month.startswith(match["month"]))
                 parts = set(filter(None, [month, day and str(int(day)), match["year"]]))
                 meant = {period for period in self._dates if parts <= set(str(period).split())}
             # "May" and "March" alone may be other words.

@@ -10,11 +10,11 @@ from sqlchord.core.dataset import Dataset
 from sqlchord.core.errors import BusyError, SqlchordError
 from sqlchord.core.insight.fact_check import unfounded
 from sqlchord.core.insight.result import Result
-from sqlchord.core.insight.text import listed, short, visible
 from sqlchord.core.insight.units import currency_codes, unit_of
 from sqlchord.core.models.briefing import one_line, prompt, section
 from sqlchord.core.models.chat import ChatModel, Messages
 from sqlchord.core.models.replies import Reply
+from sqlchord.core.text import listed, short, visible
 from sqlchord.core.warehouse.rows import Rows
 
 MOST_ROWS = 100

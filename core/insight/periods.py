@@ -6,13 +6,10 @@ from datetime import date
 from typing import Literal, NamedTuple
 
 from sqlchord.core.answers import Cell
+from sqlchord.core.text import MONTH_NAMES
 
 Grain = Literal["fiscal year", "fiscal quarter", "year", "quarter", "month", "day"]
 
-# Not the calendar module's, which follow the host program's locale.
-MONTHS = (
-    "January February March April May June July August September October November December".split()
-)
 _DAY = re.compile(r"\d{4}-\d\d-\d\d([T ]00:00:00(\.0+)?)?", re.ASCII)
 _MONTH = re.compile(r"([1-9]\d{3})-(0[1-9]|1[0-2])", re.ASCII)
 
@@ -25,9 +22,9 @@ class Period(NamedTuple):
     def __str__(self) -> str:
         if self.grain == "day":
             day = date.fromordinal(self.place)
-            return f"{day.day} {MONTHS[day.month - 1]} {day.year}"
+            return f"{day.day} {MONTH_NAMES[day.month - 1]} {day.year}"
         if self.grain == "month":
-            return f"{MONTHS[self.place % 12]} {self.place // 12}"
+            return f"{MONTH_NAMES[self.place % 12]} {self.place // 12}"
         fiscal = "fiscal " * self.grain.startswith("fiscal")
         if self.grain.endswith("quarter"):
             return f"Q{self.place % 4 + 1} {fiscal}{self.place // 4}"

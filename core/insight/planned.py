@@ -9,7 +9,6 @@ from typing import Any
 from sqlchord.core.artifacts import Outline, Output
 from sqlchord.core.dataset import Dataset
 from sqlchord.core.grounding.catalog import Row
-from sqlchord.core.insight.text import words
 from sqlchord.core.insight.units import currency_codes
 from sqlchord.core.language.tokens import plural, singular
 from sqlchord.core.packs.measures import series_of
@@ -33,6 +32,7 @@ from sqlchord.core.planner.plan import (
     Value,
     parts_of,
 )
+from sqlchord.core.text import words
 
 Fields = dict[str, Any]
 

@@ -9,8 +9,8 @@ from typing import NamedTuple
 from sqlchord.core.answers import Cell
 from sqlchord.core.artifacts import Outline, Output
 from sqlchord.core.insight.periods import Period, dated, period_of
-from sqlchord.core.insight.text import short, words
 from sqlchord.core.insight.units import Number, amount, number_in
+from sqlchord.core.text import short, words
 from sqlchord.core.warehouse.rows import Rows
 
 FIGURES = ("measure", "change", "total", "size", "number")
@@ -249,7 +249,8 @@ def title_of(output: Output) -> str:
 
 def is_naming(column: str) -> bool:
     """Whether whole numbers under this heading are keys or dates, going by its last word."""
-    return any(word.lower() in _NAMING_WORDS for word in _WORD.findall(column)[-1:])
+    *_, before, last = "", "", *(word.lower() for word in _WORD.findall(column))
+    return last in _NAMING_WORDS and before not in ("per", "last", "this", "prior", "previous")
 
 
 def _words_in(column: str) -> set[str]:

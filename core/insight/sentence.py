@@ -8,10 +8,10 @@ from sqlchord.core.artifacts import Output
 from sqlchord.core.insight.periods import dated
 from sqlchord.core.insight.result import Figure, Point, Result, title_of
 from sqlchord.core.insight.single_row import of_one_row, possessive
-from sqlchord.core.insight.text import agreeing, counted, listed, short
 from sqlchord.core.insight.units import amount
 from sqlchord.core.language.tokens import plural
 from sqlchord.core.stages.results import holds_no_value
+from sqlchord.core.text import agreeing, counted, listed, short
 
 _LISTED = 5
 _PERCENT = Output(column="", kind="change", unit="percent")
@@ -180,11 +180,7 @@ def _noun(result: Result) -> str | None:
     is_a_noun = not title.endswith("ed") and " of " not in title
     if not (is_each_once and is_a_noun and isinstance(cells[0], str)):
         return None
-    return title if title.endswith("s") and not title.endswith(("ss", "us")) else _plural(title)
-
-
-def _plural(title: str) -> str:
-    return f"{title}es" if title.endswith("us") else plural(title)
+    return title if title.endswith("s") and not title.endswith(("ss", "us")) else plural(title)
 
 
 def _some_names(result: Result) -> str:

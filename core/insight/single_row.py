@@ -6,8 +6,8 @@ from decimal import Decimal
 from sqlchord.core.artifacts import Output
 from sqlchord.core.insight.periods import dated
 from sqlchord.core.insight.result import FIGURES, Figure, Result, is_naming, title_of
-from sqlchord.core.insight.text import agreeing, capitalized, counted, listed, short
 from sqlchord.core.insight.units import amount, number_in, plain
+from sqlchord.core.text import agreeing, capitalized, counted, listed, short
 
 _MOST_PARTS = 6
 

@@ -14,9 +14,8 @@ from sqlchord.core.grounding.catalog import read_catalog
 from sqlchord.core.insight.units import currency_codes
 from sqlchord.core.language.vocabulary import item_table
 from sqlchord.core.packs.paths import path_to
-from sqlchord.core.proof.declared import Declared
-from sqlchord.core.proof.reading import Reading, read_query
-from sqlchord.core.proof.terms import Constant, Field, Place, Source, Term, TooIntricateError
+from sqlchord.core.proof.reading import Reading
+from sqlchord.core.proof.terms import Constant, Field, Place, Source, Term
 
 # These give a value in the unit of their first argument.
 _SAME_UNIT = frozenset({"sum", "avg", "min", "max", "median", "round", "abs"})
@@ -66,13 +65,6 @@ class _Units:
                         yield place, str(row.id), stored._replace(title=measure.title)
 
 
-def read_sql(query: exp.Expr, dataset: Dataset) -> Reading | None:
-    try:
-        return read_query(query, dataset.derived(Declared).tables)
-    except (TooIntricateError, RecursionError):
-        return None
-
-
 def traced_outline(
     query: exp.Query, reading: Reading | None, columns: Sequence[str], dataset: Dataset
 ) -> Outline:
@@ -88,6 +80,11 @@ def traced_outline(
     ranked_by = first and _column_of(first.this, query, columns)
     ascending = bool(first and ranked_by and not first.args.get("desc"))
     return Outline(outputs=outputs, ranked_by=ranked_by, ascending=ascending)
+
+
+def _guarded(divisor: Term) -> Term:
+    """What `NULLIF(x, 0)` divides by."""
+    return divisor.args[0] if divisor.kind == "nullif" else divisor
 
 
 def _column_of(key: exp.Expr, query: exp.Select, columns: Sequence[str]) -> str | None:
@@ -122,7 +119,8 @@ class _Tracer:
         if term.kind in ("add", "sub"):
             one, other = (self._traced(part, column) for part in term.args)
             return _of_both(one, other, is_total)
-        is_rate = term.kind == "div" and self._is_rate(term.args[1])
+        divisor = _guarded(term.args[1]) if term.kind == "div" else term
+        is_rate = term.kind == "div" and self._is_rate(divisor)
         value = term.args[0] if is_rate else term
         if not (isinstance(value, Field) and (stored := self._stored(value))):
             return None
@@ -138,7 +136,7 @@ class _Tracer:
             return None if is_rate else output.model_copy(update={"currency": self._default})
         held_in = self._currency_field(value, stored.currency)
         if is_rate:
-            converts = held_in and self._is_rate_of(term.args[1], held_in)
+            converts = held_in and self._is_rate_of(divisor, held_in)
             return output.model_copy(update={"currency": self._default}) if converts else None
         shown = self._columns_naming(held_in) if held_in and not is_total else []
         return output.model_copy(update={"mixed": True, "unit_columns": shown[:1]})

@@ -7,7 +7,7 @@ from sqlchord.core.answers import Cell
 from sqlchord.core.artifacts import Output
 from sqlchord.core.dataset import Dataset
 from sqlchord.core.grounding.catalog import read_catalog
-from sqlchord.core.insight.text import short
+from sqlchord.core.text import short
 
 Number = int | float
 

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 
 from sqlchord.core.answers import Reading
 from sqlchord.core.insight.result import FIGURES, Figure, Point, Result
-from sqlchord.core.insight.text import counted, cut_at, listed, short
 from sqlchord.core.stages.results import holds_no_value
+from sqlchord.core.text import counted, cut_at, listed, short
 
 # Of a column's rows. One missing figure is always worth saying.
 _MANY_NULLS, _LEAST_NULLS = 0.25, 3

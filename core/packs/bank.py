@@ -30,6 +30,12 @@ class BankExample(PackModel):
     # For SQL with fixed dates: the `as_of` days on which it is the verified answer.
     valid: Days | None = None
 
+    def filled(self, entity: str) -> Self:
+        """With a label in place of `{entity}`."""
+        labels = {"question": entity, "reasoning": entity, "sql": entity.replace("'", "''")}
+        texts = {name: getattr(self, name).replace(ENTITY_SLOT, labels[name]) for name in labels}
+        return self.model_copy(update=texts)
+
     def holds_on(self, day: date) -> bool:
         return self.valid is None or self.valid.first <= day <= self.valid.last
 

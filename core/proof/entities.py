@@ -10,7 +10,7 @@ from sqlchord.core.errors import QueryError, RefusalError
 from sqlchord.core.proof.comparisons import LiteralTest, is_key
 from sqlchord.core.proof.conditions import present_sources
 from sqlchord.core.proof.declared import Declared
-from sqlchord.core.proof.findings import Finding, disproved, listed, unknown
+from sqlchord.core.proof.findings import Finding, disproved, unknown
 from sqlchord.core.proof.labels import label_matches
 from sqlchord.core.proof.reading import Reading
 from sqlchord.core.proof.stored import StoredLabels
@@ -25,6 +25,7 @@ from sqlchord.core.proof.terms import (
     places,
     written,
 )
+from sqlchord.core.text import first_few
 
 
 class Hold(IntEnum):
@@ -145,5 +146,5 @@ def _key_columns(entity: GroundedRow, reading: Reading, declared: Declared) -> s
         if read.place and entity.table in declared.key_tables.get(read.place, ())
     )
     if len(columns) > 1:
-        return f"one of {listed(list(columns))}"
+        return f"one of {first_few(list(columns))}"
     return next(iter(columns), f"the key of {entity.table}")

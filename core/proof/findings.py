@@ -1,6 +1,6 @@
 """What a check finds, and how its findings add up to a claim."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
 from sqlchord.core.artifacts import Claim
@@ -32,8 +32,3 @@ def claim(name: ClaimName, findings: Iterable[Finding]) -> Claim:
     worst = [finding for finding in found if finding.result == "disproved"] or found
     detail = " ".join(finding.detail for finding in worst[:_MOST_DETAILS])
     return Claim(name=name, result=worst[0].result, detail=detail)
-
-
-def listed(items: Sequence[str], most: int = 20) -> str:
-    rest = f" and {len(items) - most} more" if len(items) > most else ""
-    return ", ".join(items[:most]) + rest

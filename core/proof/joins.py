@@ -10,7 +10,7 @@ from sqlchord.core.proof.comparisons import compared_pairs
 from sqlchord.core.proof.conditions import is_like
 from sqlchord.core.proof.declared import Declared, JoinPath
 from sqlchord.core.proof.dependencies import Dependencies
-from sqlchord.core.proof.findings import Finding, disproved, listed, unknown
+from sqlchord.core.proof.findings import Finding, disproved, unknown
 from sqlchord.core.proof.reading import Reading
 from sqlchord.core.proof.terms import (
     Block,
@@ -22,6 +22,7 @@ from sqlchord.core.proof.terms import (
     conjuncts,
     places,
 )
+from sqlchord.core.text import first_few
 
 _NUMBERS = {"integer", "number"}
 
@@ -103,13 +104,13 @@ def _ways(one: str, other: str, dataset: Dataset) -> str:
         if declared.domain[a] == declared.domain[b]
     ]
     if between:
-        return f"The declared joins between them are: {listed(between)}."
+        return f"The declared joins between them are: {first_few(between)}."
     around = [
         f"{key.table}.{key.column} = {key.target}.{key.target_column}"
         for key in schema.foreign_keys
         if {key.table, key.target} & {one, other}
     ]
-    return f"No key ties them; go through other tables, by: {listed(around)}."
+    return f"No key ties them; go through other tables, by: {first_few(around)}."
 
 
 def _check_path(block: Block, path: JoinPath, reading: Reading) -> Iterator[Finding]:
@@ -124,7 +125,7 @@ def _check_path(block: Block, path: JoinPath, reading: Reading) -> Iterator[Find
         read = _fields_read(block, reading)
         unset = [name for name in sorted(needed) if target.columns.get(name) not in read]
         if unset and (_is_calculated_with(target, reading) or len(terms) == len(path.conditions)):
-            yield disproved(f"{target} is joined to {source} with no {listed(unset)}. {remedy}")
+            yield disproved(f"{target} is joined to {source} with no {first_few(unset)}. {remedy}")
         for term in terms:
             if term.kind != "eq" or any(is_like(part, term) for part in path.conditions):
                 continue

@@ -9,7 +9,7 @@ from sqlchord.core.dataset import Dataset
 from sqlchord.core.packs.files import PACK_DIALECT
 from sqlchord.core.proof.comparisons import LiteralTest, is_key
 from sqlchord.core.proof.declared import Declared
-from sqlchord.core.proof.findings import Finding, disproved, listed, unknown
+from sqlchord.core.proof.findings import Finding, disproved, unknown
 from sqlchord.core.proof.reading import Reading
 from sqlchord.core.proof.terms import (
     ORDERINGS,
@@ -22,6 +22,7 @@ from sqlchord.core.proof.terms import (
     written,
 )
 from sqlchord.core.sql.labels import named_rows
+from sqlchord.core.text import first_few
 
 
 def check_keys(
@@ -68,7 +69,7 @@ def _check_literal(
     if not _has(defaults, test):
         yield disproved(
             f"{column} is compared with {written(test.value)}, which is not a key that was looked "
-            f"up for {listed(sorted(tables))}. {_remedy([*picked, *defaults], tables)}"
+            f"up for {first_few(sorted(tables))}. {_remedy([*picked, *defaults], tables)}"
         )
     elif picked and not any(_uses(other, picked, declared) for other in tests):
         yield disproved(
@@ -122,8 +123,8 @@ def _cte_rows(dataset: Dataset) -> dict[str, list[tuple[str, str]]]:
 def _remedy(rows: list[GroundedRow], tables: set[str]) -> str:
     choices = list(dict.fromkeys(f"{written(row.id)} ({row.label})" for row in rows))
     if choices:
-        return f"Use {'one of ' if len(choices) > 1 else ''}{listed(choices)}."
-    return f"Drop that filter, or join {listed(sorted(tables))} and compare a stored label."
+        return f"Use {'one of ' if len(choices) > 1 else ''}{first_few(choices)}."
+    return f"Drop that filter, or join {first_few(sorted(tables))} and compare a stored label."
 
 
 def _is_surrogate(place: Place, declared: Declared) -> bool:

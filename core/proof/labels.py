@@ -7,9 +7,10 @@ from sqlchord.core.dataset import Dataset
 from sqlchord.core.errors import QueryError, RefusalError
 from sqlchord.core.proof.comparisons import LiteralTest
 from sqlchord.core.proof.declared import Declared
-from sqlchord.core.proof.findings import Finding, disproved, listed, unknown
+from sqlchord.core.proof.findings import Finding, disproved, unknown
 from sqlchord.core.proof.stored import Match, StoredLabels
 from sqlchord.core.proof.terms import ORDERINGS, PATTERNS, Constant, Field, written
+from sqlchord.core.text import first_few
 
 
 def check_labels(tests: list[LiteralTest], dataset: Dataset) -> Iterator[Finding]:
@@ -57,5 +58,5 @@ def label_matches(test: LiteralTest, declared: Declared) -> list[Match]:
 def _not_stored(match: Match, stored: StoredLabels) -> str:
     verb = "is like" if match.operator in PATTERNS else "is"
     near = [written(label) for label in stored.nearest(match)]
-    remedy = f"The nearest stored values are {listed(near)}." if near else "None is near it."
+    remedy = f"The nearest stored values are {first_few(near)}." if near else "None is near it."
     return f"No value of {match.column} {verb} {written(match.text)}. {remedy}"

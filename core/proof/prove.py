@@ -10,12 +10,20 @@ from sqlchord.core.proof.comparisons import literal_tests
 from sqlchord.core.proof.declared import Declared
 from sqlchord.core.proof.entities import check_entities
 from sqlchord.core.proof.fan_out import check_fan_out
-from sqlchord.core.proof.findings import ClaimName, claim, listed, unknown
+from sqlchord.core.proof.findings import ClaimName, claim, unknown
 from sqlchord.core.proof.joins import check_joins
 from sqlchord.core.proof.keys import check_keys
 from sqlchord.core.proof.labels import check_labels
 from sqlchord.core.proof.reading import Reading, read_query
 from sqlchord.core.proof.terms import TooIntricateError
+from sqlchord.core.text import first_few
+
+
+def read_sql(query: exp.Expr, dataset: Dataset) -> Reading | None:
+    try:
+        return read_query(query, dataset.derived(Declared).tables)
+    except (TooIntricateError, RecursionError):
+        return None
 
 
 def prove(
@@ -33,7 +41,7 @@ def prove(
 def _claims(reading: Reading, grounding: Grounding, dataset: Dataset) -> list[Claim]:
     tests = literal_tests(reading)
     # What a name hides could break any claim, so none is proved while one is unresolved.
-    unresolved = listed(list(dict.fromkeys(reading.unresolved)))
+    unresolved = first_few(list(dict.fromkeys(reading.unresolved)))
     doubts = [unknown(f"The pack does not describe {unresolved}.")] if unresolved else []
     return [
         claim("keys", [*check_keys(reading, tests, grounding, dataset), *doubts]),

@@ -10,7 +10,7 @@ from sqlchord.core.answers import Answer, Status
 from sqlchord.core.audit.database import Database
 from sqlchord.core.audit.records import SQL_FLEET
 from sqlchord.core.audit.tables import feedback, questions
-from sqlchord.core.feedback.ratings import Rating
+from sqlchord.core.feedback.store import Rating
 from sqlchord.core.stages.results import holds_no_value
 
 # Answers in memory at once.

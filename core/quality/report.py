@@ -13,8 +13,8 @@ from sqlchord.core.quality.falls import SMALLEST_WINDOW, WINDOWS, rise_in_median
 from sqlchord.core.quality.outcomes import Outcome
 from sqlchord.core.quality.rephrasings import Rephrasings
 
-Period = Literal["hour", "day", "week"]
-Measure = Literal["success", "anomalies", "ratings", "rephrasings", "latency"]
+Grain = Literal["hour", "day", "week"]
+Signal = Literal["success", "anomalies", "ratings", "rephrasings", "latency"]
 FEWEST_FOR_A_FALL = 2 * WINDOWS * SMALLEST_WINDOW
 
 # Of these measures, more is better.
@@ -36,7 +36,7 @@ class Figures(Record):
 
 
 class Fall(Record):
-    measure: Measure
+    measure: Signal
     # Shares, or for latency the median seconds.
     before: float
     after: float
@@ -75,7 +75,7 @@ class _Tally:
         self._rephrasings += is_rephrasing
 
     def figures(self, start: datetime) -> Figures:
-        median, p95 = np.percentile(self._seconds, [50, 95])
+        median, p95 = np.percentile(self._seconds, [50, 95], method="inverted_cdf")
         return Figures(
             start=start,
             questions=len(self._seconds),
@@ -91,12 +91,12 @@ class _Trends:
     """For each measure, a number for every question that it applies to. Higher is worse."""
 
     def __init__(self) -> None:
-        self._values: dict[Measure, array[float]] = defaultdict(lambda: array("f"))
-        self._moments: dict[Measure, array[float]] = defaultdict(lambda: array("d"))
+        self._values: dict[Signal, array[float]] = defaultdict(lambda: array("f"))
+        self._moments: dict[Signal, array[float]] = defaultdict(lambda: array("d"))
 
     def add(self, outcome: Outcome, is_rephrasing: bool) -> None:
         is_answered = outcome.answer.status is Status.ANSWERED
-        values: dict[Measure, float] = {"success": not is_answered}
+        values: dict[Signal, float] = {"success": not is_answered}
         if is_answered:
             values["anomalies"] = outcome.anomaly is not None
         if outcome.rating:
@@ -146,7 +146,7 @@ class _Unread:
 
 
 class _Watch:
-    def __init__(self, period: Period) -> None:
+    def __init__(self, period: Grain) -> None:
         self._period = period
         self._overall, self._trends, self._unread = _Tally(), _Trends(), _Unread()
         self._periods: dict[datetime, _Tally] = defaultdict(_Tally)
@@ -169,7 +169,7 @@ class _Watch:
         )
 
 
-def assess(outcomes: Iterable[Outcome], period: Period, words: int) -> list[Quality]:
+def assess(outcomes: Iterable[Outcome], period: Grain, words: int) -> list[Quality]:
     """A report for each dataset. `outcomes` come oldest first, and are read once."""
     watches: dict[str, _Watch] = defaultdict(lambda: _Watch(period))
     for outcome in outcomes:
@@ -177,7 +177,7 @@ def assess(outcomes: Iterable[Outcome], period: Period, words: int) -> list[Qual
     return [watches[dataset].quality(dataset, words) for dataset in sorted(watches)]
 
 
-def _start(moment: datetime, period: Period) -> datetime:
+def _start(moment: datetime, period: Grain) -> datetime:
     hour = moment.replace(minute=0, second=0, microsecond=0)
     if period == "hour":
         return hour

@@ -89,7 +89,8 @@ def _entries(file: Path, value: object, wanted: Wanted) -> Iterator[object]:
     shared: dict[str, Any] = {}
     if isinstance(value, dict) and not _is_record(value, wanted):
         # What stands beside the array, such as an as_of, holds for each record that has none.
-        shared = {name: each for name, each in _named(value).items() if isinstance(each, str)}
+        beside = _named(value).items()
+        shared = {name: each for name, each in beside if not isinstance(each, list | dict | None)}
         shared.pop("id", None)
         value = _array_in(file, value, wanted)
     for entry in value if isinstance(value, list) else [value]:

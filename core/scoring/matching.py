@@ -5,8 +5,8 @@ from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 
 from sqlchord.core.answers import Cell
-from sqlchord.core.insight.text import counted, short
 from sqlchord.core.scoring.cells import GoldColumn
+from sqlchord.core.text import counted, short
 
 # Many columns of the same few values can be paired in very many ways.
 MAX_PAIRINGS = 20_000

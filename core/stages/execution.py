@@ -9,9 +9,8 @@ from sqlchord.core.errors import QueryError, RefusalError
 from sqlchord.core.guard.parse import parse_query
 from sqlchord.core.guard.run import run_guarded
 from sqlchord.core.insight.describe import describe
-from sqlchord.core.insight.traced import read_sql
 from sqlchord.core.planner.route import probes_of
-from sqlchord.core.proof.prove import prove
+from sqlchord.core.proof.prove import prove, read_sql
 from sqlchord.core.proof.unmatched import Unmatched, unmatched_texts
 from sqlchord.core.sql.ctes import expand_ctes
 from sqlchord.core.stages.results import holds_no_value, holds_nothing

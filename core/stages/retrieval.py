@@ -38,17 +38,15 @@ class _UsableBank:
         self._worked: list[_Worked] = []
         self._rendered: dict[tuple[int, date], str] = {}
         bank = dataset.pack.bank
-        label = _canonical_label(dataset)
+        label = canonical_label(dataset)
         masked = []
         for example in bank.examples:
             if label is None and ENTITY_SLOT in example.question + example.sql:
                 continue
-            name = label or ""
-            sql = example.sql.replace(ENTITY_SLOT, name.replace("'", "''"))
-            if (query := visible_query(sql, dataset)) is not None:
-                reasoning = redacted(example.reasoning, dataset).replace(ENTITY_SLOT, name)
-                question = example.question.replace(ENTITY_SLOT, name)
-                self._worked.append(_Worked(question, reasoning, query, example.holds_on))
+            filled = example.filled(label or "")
+            if (query := visible_query(filled.sql, dataset)) is not None:
+                reasoning = redacted(filled.reasoning, dataset)
+                self._worked.append(_Worked(filled.question, reasoning, query, example.holds_on))
                 table = bank.entity.table if bank.entity else ""
                 masked.append(example.question.replace(ENTITY_SLOT, table))
         self.corpus = Corpus(dataset, masked)
@@ -90,7 +88,7 @@ def retrieve(question: Question, spans: Spans, dataset: Dataset) -> Retrieval:
     return Retrieval(examples=examples, verified=verified)
 
 
-def _canonical_label(dataset: Dataset) -> str | None:
+def canonical_label(dataset: Dataset) -> str | None:
     if (entity := dataset.pack.bank.entity) is None:
         return None
     for label in entity.labels:

@@ -21,6 +21,7 @@ from sqlchord.cli.options import (
 from sqlchord.cli.printing import console, plain, tell
 from sqlchord.core.answers import Status
 from sqlchord.core.errors import SettingsError
+from sqlchord.core.text import counted
 
 if TYPE_CHECKING:
     from sqlchord.configs.settings import Settings
@@ -116,7 +117,7 @@ def _print(report: "Report") -> None:
     if report.skipped:
         line(plain(f"Not checked: {'; '.join(report.skipped)}."))
     errors, warnings = report.count("error"), report.count("warning")
-    counts = f"{errors:,} error{'s' * (errors != 1)}, {warnings:,} warning{'s' * (warnings != 1)}."
+    counts = f"{counted(errors, 'error')}, {counted(warnings, 'warning')}."
     line(plain(counts, _STYLES["error"] if errors else "bold green"))
 
 

@@ -12,7 +12,7 @@ from sqlchord.cli.printing import tell, warn
 from sqlchord.cli.progress import with_progress
 from sqlchord.core.answers import Answer
 from sqlchord.core.errors import InputError
-from sqlchord.core.insight.text import counted
+from sqlchord.core.text import counted
 
 if TYPE_CHECKING:
     from sqlchord.client import Client
@@ -77,5 +77,5 @@ def write_export(client: "Client", source: "Source", out: Path, kind: str) -> No
         warnings.append(f"Left out: {counted(source.unfinished, 'question')} with no answer yet.")
     for warning in warnings:
         warn(warning)
-    pages = f", with their pages in {folder_of(out)}" * (kind == "html" and not source.only)
+    pages = f", with their pages in {folder_of(out)}" if kind == "html" and not source.only else ""
     tell(f"Wrote {counted(source.counts.total(), 'answer')} to {out}{pages}")

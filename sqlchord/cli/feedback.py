@@ -12,7 +12,7 @@ from sqlchord.cli.tables import rows_table
 
 if TYPE_CHECKING:
     from sqlchord.core.feedback.promotion import Promotion
-    from sqlchord.core.feedback.ratings import Rated
+    from sqlchord.core.feedback.store import Rated
 
 IdArgument = Annotated[str, typer.Argument(metavar="ID", help="The id of an answer.")]
 SqlOption = Annotated[
@@ -20,6 +20,10 @@ SqlOption = Annotated[
     typer.Option("--sql", metavar="SQL", help="The right query, in the warehouse's dialect."),
 ]
 _SHOWN_ROWS = 10
+_STAYS: dict[str | None, str] = {
+    "verified": "It stays the answer until its example in bank.yaml is changed. --sql offers one.",
+    "planner": "The planner will answer alike until the pack changes. --sql offers a correction.",
+}
 
 
 def rate(
@@ -38,9 +42,12 @@ def rate(
 
     with Client(dataset, database_url=database, settings=settings) as client:
         given = client.rate(question_id, rating, sql=sql, comment=comment)
+        route = client.result(question_id).route
     print(f"Rated {given.rating}{', with a correction' if given.sql else ''}.")
     if given.sql or given.rating == "good":
         print(f"The pack's owner can make it the verified answer: sqlchord promote {question_id}")
+    elif route in _STAYS:
+        print(_STAYS[route])
 
 
 def feedback(
@@ -52,7 +59,7 @@ def feedback(
     """List the ratings and corrections that have not been promoted, newest first."""
     from sqlchord.core.audit.store import AuditStore
     from sqlchord.core.datasets import recorded_name
-    from sqlchord.core.feedback.ratings import Ratings
+    from sqlchord.core.feedback.store import Ratings
     from sqlchord.core.settings import load_settings
 
     loaded = load_settings(settings)
@@ -83,7 +90,7 @@ def promote(
     from sqlchord.core.datasets import open_dataset
     from sqlchord.core.feedback.bank_file import add_example, check_editable
     from sqlchord.core.feedback.promotion import prepare
-    from sqlchord.core.feedback.ratings import Ratings
+    from sqlchord.core.feedback.store import Ratings
     from sqlchord.tasks.intake import find_entry
 
     with Client(dataset, database_url=database, settings=settings) as client:
@@ -104,8 +111,7 @@ def promote(
         ratings.mark_promoted(question_id)
     done = "Replaced its example in" if replaced else "Added to"
     print(f"{done} {source.pack.folder / 'bank.yaml'}. The question is now verified.")
-    if loaded.broker_url:
-        print("Give the file to the workers and servers, and restart them.")
+    print("A worker, server or Client that is running takes it up once restarted.")
 
 
 def _print_promotion(promotion: "Promotion") -> None:

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from sqlchord.core.insight.text import short
 from sqlchord.core.scoring.measures import Share
+from sqlchord.core.text import short
 from sqlchord.evaluation.wording import percent
 
 # The table under a chart has the rest.

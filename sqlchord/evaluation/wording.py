@@ -2,9 +2,9 @@
 
 from collections.abc import Callable, Mapping
 
-from sqlchord.core.insight.text import counted
 from sqlchord.core.scoring.measures import Measures, Scores, Share
 from sqlchord.core.scoring.verdicts import Sample
+from sqlchord.core.text import counted
 from sqlchord.evaluation.report import Report, Terms
 
 GROUPING_TITLES = {

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from sqlchord.core.answers import Cell
+from sqlchord.core.insight.result import is_naming
 
 MOST_DECIMALS = 4
 # How a decimal travels when a float would not hold it.
@@ -22,7 +23,7 @@ def written(name: str, values: Sequence[Cell]) -> list[str | None]:
     if any(abs(value) >= 1000 for value in floats):
         decimals = min(decimals, 2)
     # Nobody writes a year or a key with separators.
-    is_label = name.lower().rpartition("_")[2] in {"id", "key", "code", "year"}
+    is_label = is_naming(name) and not decimals
     return [None if value is None else _written(value, decimals, is_label) for value in values]
 
 

@@ -8,7 +8,7 @@ from functools import cache
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from sqlchord.core.insight.text import visible
+from sqlchord.core.text import visible
 from sqlchord.pages.svg import chart_svg
 
 

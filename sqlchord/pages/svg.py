@@ -6,7 +6,7 @@ from typing import Any
 import vl_convert
 from markupsafe import Markup
 
-from sqlchord.core.insight.text import visible
+from sqlchord.core.text import visible
 
 _VEGA_LITE = "6.4"
 # Mid tones, which read on white and on black. The style sheet colours the text and the axes.

@@ -1,7 +1,7 @@
 """What the terminal, the pages and the spreadsheets all say of an answer."""
 
 from sqlchord.core.answers import Answer, Reading, Status, Usage
-from sqlchord.core.insight.text import counted, cut_at
+from sqlchord.core.text import counted, cut_at
 
 # Readings of these kinds are reasons for care, and stand beside the rows.
 _WARNING_KINDS = frozenset({"check", "unproved", "coverage", "left out", "warning", "narrative"})

@@ -9,7 +9,7 @@ from starlette.exceptions import HTTPException
 from sqlchord.async_client import AsyncClient
 from sqlchord.core.answers import Answer, Question
 from sqlchord.core.errors import PendingError
-from sqlchord.core.feedback.ratings import Feedback
+from sqlchord.core.feedback.store import Feedback
 from sqlchord.core.submissions import Submission
 from sqlchord.server.callers import Caller
 from sqlchord.server.service import Service, TheCaller, TheService

@@ -9,7 +9,7 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
 from sqlchord.core.answers import Answer, Budget, Status, Usage
 from sqlchord.core.audit.records import Batch
-from sqlchord.core.feedback.ratings import MAX_COMMENT_CHARACTERS, Rating
+from sqlchord.core.feedback.store import MAX_COMMENT_CHARACTERS, Rating
 from sqlchord.core.submissions import SentQuestion, Terms
 
 MAX_BODY_BYTES = 5_000_000

@@ -4,7 +4,7 @@ from sqlchord.core.artifacts import Grounding, Outline, Output
 from sqlchord.core.guard.run import run_guarded
 from sqlchord.core.insight.describe import describe
 from sqlchord.core.insight.result import Result
-from sqlchord.core.insight.traced import read_sql
+from sqlchord.core.proof.prove import read_sql
 from sqlchord.core.sql.ctes import expand_ctes
 from sqlchord.core.warehouse.rows import Rows
 from tests.planner.asking import TODAY

@@ -41,7 +41,9 @@ def test_a_promoted_answer_is_verified_on_a_copy_with_other_keys(cli, ask, pack,
     assert "75.5" in cli("promote", first["id"], "--dry-run").stdout
     assert (pack / "bank.yaml").read_text() == before
 
+    (pack / "bank.yaml").chmod(0o600)
     assert cli("promote", first["id"]).exit_code == 0
+    assert (pack / "bank.yaml").stat().st_mode & 0o777 == 0o600
     assert (pack / "bank.yaml").read_text().startswith(before)
     assert first["id"] not in cli("feedback").stdout
     calls = len(model.requests)
@@ -120,6 +122,13 @@ def test_a_roles_filters_stay_out_of_the_bank(cli, ask, pack, model):
         ("picks last month", "picked_on >= '2024-04-01'", ("2024-05-01", "2024-05-31")),
         ("picks of late", "picked_on >= '2024-03-01'", ("2024-05-20", "2024-05-20")),
         ("picks in 2023", "picked_on >= '2023-01-01' AND picked_on < '2024-01-01'", None),
+        ("picks since 2023", "picked_on >= '2023-01-01'", None),
+        (
+            "picks since 2023",
+            "picked_on BETWEEN '2023-01-01' AND '2024-12-31'",
+            ("2024-05-20",) * 2,
+        ),
+        ("picks in 2024 up to now", "picked_on < '2024-05-21'", ("2024-05-20",) * 2),
         ("picks so far", "picked_on <= DATE('2024-05-20')", None),
         ("picks this year", "STRFTIME('%Y', picked_on) = STRFTIME('%Y', :as_of)", None),
         ("picks over 2000 kilos", "kilos > 2000", None),
@@ -211,7 +220,7 @@ def test_a_rating_is_checked_before_it_is_kept(pack, cli):
 
 
 def test_a_planned_answer_keeps_its_rows_and_its_unit(cli, ask, on_demo, tmp_path):
-    question = "top 3 companies by revenue last year in euros"
+    question = "top 3 companies by revenue last year"
     terms = "--route", "planner", "--as-of", date(2026, 7, 1)
     planned = ask(question, "--dataset", "financials", *terms)
     assert "cp -r" in cli("promote", planned["id"], "--dataset", "financials").stderr
@@ -224,4 +233,7 @@ def test_a_planned_answer_keeps_its_rows_and_its_unit(cli, ask, on_demo, tmp_pat
     )
     verified = ask(question, "--dataset", copy, *terms)
     assert (verified["route"], verified["rows"]) == ("verified", planned["rows"])
-    assert "Euro" in verified["readings"][0]["meaning"]
+    assert "US Dollar" in verified["readings"][0]["meaning"]
+    assert " billion" in verified["summary"]
+    assert "fiscal 2025" in verified["readings"][0]["meaning"]
+    assert "bank.yaml" in cli("rate", verified["id"], "bad").stdout

@@ -25,12 +25,15 @@ def test_follow_up(case, request):
     dataset = request.getfixturevalue(case.pack)
     outcome, answer = play(dataset, case, asked)
     if case.whole is None:
+        first = asked(dataset, case.first, ())
+        assert first.status == "answered" or first.choices, first.message
         assert answer is None or answer.status != "answered", outcome.text
         return
     whole = asked(dataset, case.whole, ())
     assert whole.rows, whole.message
     assert answer, outcome.verdict
-    assert _unordered(answer.rows) == _unordered(whole.rows), outcome.text
+    is_ranked = any(reading.kind == "ranking" for reading in whole.readings)
+    assert _named_cells(answer, is_ranked) == _named_cells(whole, is_ranked), outcome.text
 
 
 @pytest.mark.parametrize(
@@ -41,5 +44,6 @@ def test_only_a_fragment_is_taken_for_one(library, text, expected):
     assert is_fragment(question(text), library) is expected
 
 
-def _unordered(rows):
-    return sorted(sorted(map(repr, row)) for row in rows)
+def _named_cells(answer, in_order):
+    rows = [sorted(zip(answer.columns, map(repr, row), strict=True)) for row in answer.rows]
+    return rows if in_order else sorted(rows)

@@ -3,6 +3,10 @@
 import re
 from collections.abc import Sequence
 
+# Not the calendar module's, which follow the host program's locale.
+MONTH_NAMES = (
+    "January February March April May June July August September October November December".split()
+)
 # What XML cannot hold, and the overrides that would turn the text around them back to front.
 _UNFIT = re.compile(
     "[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
@@ -34,6 +38,11 @@ def cut_at(rows: int) -> str:
 def listed(parts: Sequence[str]) -> str:
     comma = "; " if any(", " in part for part in parts) else ", "
     return " and ".join(filter(None, [comma.join(parts[:-1]), *parts[-1:]]))
+
+
+def first_few(items: Sequence[str], most: int = 20) -> str:
+    rest = len(items) - most
+    return ", ".join(items[:most]) + (f" and {rest:,} more" if rest > 0 else "")
 
 
 def agreeing(verb: str, title: str) -> str:
