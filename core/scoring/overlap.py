@@ -8,14 +8,15 @@ from rapidfuzz import fuzz
 from sqlglot import exp
 
 from sqlchord.core.answers import Key, Record
-from sqlchord.core.dataset import Dataset, UnknownLabelError
+from sqlchord.core.dataset import Dataset
 from sqlchord.core.models.visible import visible_query
-from sqlchord.core.packs.bank import ENTITY_SLOT, normalized_question
+from sqlchord.core.packs.bank import normalized_question
 from sqlchord.core.scoring.cases import Case
 from sqlchord.core.scoring.database import Database, Query
 from sqlchord.core.scoring.gold import FAULTS
 from sqlchord.core.scoring.trees import Tree, distance, least_distance
 from sqlchord.core.sql.ctes import expand_ctes
+from sqlchord.core.stages.retrieval import canonical_label
 
 NEAR_WORDING = 0.9
 NEAR_SQL = 0.95
@@ -38,15 +39,11 @@ class _Example:
 
 class BankOverlap:
     def __init__(self, dataset: Dataset, database: Database) -> None:
-        label = _canonical_label(dataset)
+        label = canonical_label(dataset) or ""
+        filled = (example.filled(label) for example in dataset.pack.bank.examples)
         self._examples = [
-            _Example(
-                example.question.replace(ENTITY_SLOT, label),
-                _outline(
-                    example.sql.replace(ENTITY_SLOT, label.replace("'", "''")), dataset, database
-                ),
-            )
-            for example in dataset.pack.bank.examples
+            _Example(example.question, _outline(example.sql, dataset, database))
+            for example in filled
         ]
 
     def near_duplicate(self, case: Case, gold: Query | None) -> NearDuplicate | None:
@@ -59,15 +56,6 @@ class BankOverlap:
                 pair = {"question": case.question, "example": example.question}
                 found.append(NearDuplicate(id=case.id, wording=wording, sql=sql, **pair))
         return max(found, key=lambda near: max(near.wording, near.sql or 0), default=None)
-
-
-def _canonical_label(dataset: Dataset) -> str:
-    if entity := dataset.pack.bank.entity:
-        for label in entity.labels:
-            with suppress(UnknownLabelError):
-                dataset.key_of(entity.table, label)
-                return label
-    return ""
 
 
 def _outline(pack_sql: str, dataset: Dataset, database: Database) -> Tree | None:

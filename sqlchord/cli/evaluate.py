@@ -24,6 +24,7 @@ from sqlchord.cli.printing import tell, warn
 from sqlchord.cli.progress import PROGRESS_LINE_SECONDS
 from sqlchord.cli.thresholds import MinAccuracyOption, MinPrecisionOption, exit_if_missed
 from sqlchord.core.errors import InputError
+from sqlchord.core.files import replacing
 
 if TYPE_CHECKING:
     from sqlchord.evaluation.report import Report
@@ -169,10 +170,8 @@ def _check_output(
 
 
 def _write(file: Path, text: str) -> None:
-    try:
-        file.write_text(text, encoding="utf-8")
-    except OSError as error:
-        raise InputError(f"Cannot write {file}: {error.strerror}. Name another file.") from None
+    with replacing(file) as written:
+        written.write(text.encode())
     tell(file, "Wrote", "green")
 
 

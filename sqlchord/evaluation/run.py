@@ -19,6 +19,7 @@ from sqlchord.core.scoring.overlap import BankOverlap, NearDuplicate
 from sqlchord.core.scoring.predictions import Prediction, read_predictions
 from sqlchord.core.scoring.scorer import Rules, Scorer, unscored
 from sqlchord.core.scoring.verdicts import Verdict
+from sqlchord.core.text import first_few
 from sqlchord.evaluation.report import Asking, Report, Terms
 from sqlchord.evaluation.targets import NoDatabaseError, Target, Targets
 
@@ -218,9 +219,7 @@ def _warnings(
     for ref in untested:
         ids["The gold SQL fails on a copy, which is left out of its test suite."][ref] += 1
     for remark, counts in ids.items():
-        named = ", ".join(list(counts)[:NAMED_IDS])
-        more = f" and {len(counts) - NAMED_IDS:,} more" if len(counts) > NAMED_IDS else ""
-        yield f"{named}{more}: {remark}"
+        yield f"{first_few(list(counts), NAMED_IDS)}: {remark}"
 
 
 def _remark(verdict: Verdict) -> str | None:
