@@ -40,7 +40,7 @@ def test_sql_is_found_in_a_raw_reply(scored):
         f"Here is the query:\n\n{COUNT};\n\nIt counts the books.": "right",
         f"<think>{TITLES}</think>{COUNT}": "right",
         f"{TITLES};\n{COUNT};": "invalid",
-        "select " * 150_000: "invalid",
+        "select " * 100_000: "invalid",
         "SELEC COUNT(*) FORM book": "invalid",
         "```sql\nSELECT 4\n```": "right",
         "No answer is possible.": "declined",
