@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from sqlchord.core.packs.pack import Pack
+from sqlchord.core.packs.semantics import Subject
 
 
 def additions(kept: Pack, fresh: Pack) -> dict[str, list[str]]:
@@ -41,10 +42,14 @@ def _to_semantics(kept: Pack, fresh: Pack) -> Iterator[str]:
         if (theirs := kept.semantics.subjects.get(name)) is None:
             yield f"the subject {name}"
             continue
-        known = {each.column for each in (*theirs.dimensions.values(), *theirs.measures.values())}
-        for sort, entries in (("dimension", subject.dimensions), ("measure", subject.measures)):
-            new = (each.column for each in entries.values() if each.column not in known)
-            yield from (f"the {sort} {name}.{column}" for column in new)
+        known = set(_columns(theirs))
+        new = (column for column in _columns(subject) if column not in known)
+        yield from (f"the words for {name}.{column}" for column in new)
+
+
+def _columns(subject: Subject) -> list[str | None]:
+    dimensions = [each.column for each in subject.dimensions.values()]
+    return dimensions + [each.column for each in subject.measures.values()]
 
 
 def _denied(pack: Pack) -> set[str]:

@@ -54,9 +54,8 @@ def _annotated(schema: Schema, evidence: dict[Place, list[str]], described: Desc
     def about(comment: str, table: str, column: str = "") -> str:
         offered = "" if comment else described.description(table, column)
         marks = [*evidence.get((table, column), []), *(["described by a model"] if offered else [])]
-        return " ".join(
-            filter(None, [comment or offered, marks and f"{REVIEW}: {'; '.join(marks)}."])
-        )
+        review = f"{REVIEW}: {'; '.join(marks)}." if marks else ""
+        return f"{comment or offered} {review}".strip()
 
     tables = {
         name: replace(

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from itertools import islice
 
+from sqlchord.core.answers import Cell
 from sqlchord.core.drafting.names import Words, without
 from sqlchord.core.drafting.sampling import JOIN_VALUES, ColumnSample, Sampler, TableSample
 from sqlchord.core.packs.schema import ForeignKey, Schema, UniqueKey
@@ -32,6 +33,7 @@ class Keys:
     evidence: dict[Place, list[str]] = field(default_factory=dict)
     # Joins that the names suggest, and that were left out.
     doubts: list[str] = field(default_factory=list)
+    _dropped: set[Place] = field(default_factory=set)
     _unique: dict[Place, str | None] = field(default_factory=dict)
 
     def guess(self) -> None:
@@ -42,29 +44,31 @@ class Keys:
         composite = {(join.table, join.target) for join in self.schema.computed_joins}
         for key in self.schema.foreign_keys:
             if (key.table, key.target) not in composite:
-                self._check_target(key)
-        for table in self.samples.values():
-            for column in table.columns.values():
-                if not self.schema.foreign_key(table.name, column.name):
-                    self._guess_join(table, column)
-        for table in self.samples.values():
-            for column in table.columns.values():
-                if not self.schema.foreign_key(table.name, column.name):
-                    self._guess_join_by_codes(table, column)
+                self._check_declared(key)
+        for guess in (self._guess_join, self._guess_join_by_codes):
+            for table in self.samples.values():
+                for column in table.columns.values():
+                    place = (table.name, column.name)
+                    if not (self.schema.foreign_key(*place) or place in self._dropped):
+                        guess(table, column)
 
-    def _check_target(self, key: ForeignKey) -> None:
-        """A declared key whose target repeats would multiply rows."""
+    def _check_declared(self, key: ForeignKey) -> None:
+        """A key whose target repeats would multiply rows, and one that never matches loses them."""
         target = self.samples[key.target]
-        values = target.columns[key.target_column].values
-        if max(values.values(), default=1) == 1:
+        theirs = target.columns[key.target_column]
+        values = _sampled(self.samples[key.table].columns[key.column])
+        if max(theirs.values.values(), default=1) > 1:
+            fault = "whose values repeat"
+        elif values and theirs.values and not self.sampler.held(values, target, theirs):
+            fault = "which holds none of its values"
+        else:
             self._mark_unique(target, key.target_column)
             return
         kept = tuple(other for other in self.schema.foreign_keys if other != key)
         self.schema = replace(self.schema, foreign_keys=kept)
-        self.doubts.append(
-            f"Left out the join from {key.table}.{key.column} to {key.target}.{key.target_column}, "
-            "whose values repeat."
-        )
+        self._dropped.add((key.table, key.column))
+        ends = f"from {key.table}.{key.column} to {key.target}.{key.target_column}"
+        self.doubts.append(f"Left out the join {ends}, {fault}.")
 
     def _guess_join_by_codes(self, table: TableSample, column: ColumnSample) -> None:
         """`origin` holds airports' codes, though its name says nothing of them."""
@@ -113,7 +117,7 @@ class Keys:
     def _guess_join(self, table: TableSample, column: ColumnSample) -> None:
         if column.sensitive or column.holds not in ("number", "text"):
             return
-        values = list(islice((value for value in column.values if value != ""), JOIN_VALUES))
+        values = _sampled(column)
         for tier in self._targets(table, column):
             held = {
                 (target.name, key.name): self.sampler.held(values, target, key)
@@ -200,6 +204,10 @@ class Keys:
 
     def _note(self, table: TableSample, column: str, evidence: str) -> None:
         self.evidence.setdefault((table.name, column), []).append(evidence)
+
+
+def _sampled(column: ColumnSample) -> list[Cell]:
+    return list(islice((value for value in column.values if value != ""), JOIN_VALUES))
 
 
 def _is_own_key(column: ColumnSample, table: TableSample) -> bool:

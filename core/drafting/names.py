@@ -109,7 +109,11 @@ def _is_word(part: str) -> bool:
 @lru_cache(maxsize=4096)
 def _separated(run: str) -> Words:
     """The likeliest words in letters that were run together."""
-    if run in _SHORT_FORMS or len(run) > _LONGEST_RUN or commonness(run) >= _A_WORD:
+    if (
+        run in _SHORT_FORMS
+        or len(run) > _LONGEST_RUN
+        or max(commonness(run), commonness(singular(run))) >= _A_WORD
+    ):
         return (run,)
     # For each place, the rarity of the best reading up to it, and that reading.
     best: dict[int, tuple[float, Words]] = {0: (0, ())}

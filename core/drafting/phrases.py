@@ -23,7 +23,7 @@ _SAME_DETAILS = (
     "first name, given name, forename; birth date, birthdate, birthday; colour, color; "
     "country, nation; citizenship, nationality; type, kind; salary, pay; "
     "age, how old; height, how tall; weight, how heavy; "
-    "population, number of people, number of residents, number of inhabitants"
+    "population, number of people, number of residents, number of inhabitants, people, residents"
 )
 # Too vague to stand for a longer name: a table's `manager_name` is not its name.
 _NEVER_ALONE = frozenset({*KEY_WORDS, "name", "count", "total", "time", "from", "to", "at", "on"})
@@ -110,12 +110,15 @@ def column_phrases(outline: Outline, things: set[str]) -> dict[str, list[str]]:
         if not any(word in phrases for phrases in found.values()):
             for name in set(columns) & found.keys():
                 found[name].append(word)
+    for name in outline.naming if outline.given_name else ():
+        found[name] += ["full name", "first and last name"]
     return found
 
 
 def role_phrases(column: Words, target: Words) -> list[str]:
     """What tells a key from another that leads to the same table: "home", of `home_port_id`."""
     own = [word for word in column if word not in KEY_WORDS and singular(word) not in target]
+    own = [] if own in (["link", "to"], ["fk"], ["ref"]) else own
     for names, phrases in _DIRECTIONS.items():
         if len(own) == 1 and own[0] in names.split():
             return list(dict.fromkeys([*own, *phrases.split(", ")]))

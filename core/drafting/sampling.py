@@ -103,7 +103,8 @@ class Sampler:
         read = [
             each for each in columns.values() if not (each.sensitive or each.declared == "other")
         ]
-        cells = [_column(each.name) for each in read] or [exp.Literal.number(1)]
+        cells: list[exp.Expr] = [_column(each.name) for each in read]
+        cells = cells or [exp.Literal.number(1)]
         try:
             found = self._run(_first(SAMPLE_ROWS + 1, table.name, cells))
         except QueryError as error:

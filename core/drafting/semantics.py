@@ -28,7 +28,7 @@ from sqlchord.core.packs.schema import ForeignKey, Schema
 from sqlchord.core.sql.names import fresh_name
 
 _TRUTHS = {"1": "0", "t": "f", "y": "n", "yes": "no", "true": "false"}
-_SIZES = ("size", "area", "amount", "capacity", "total")
+_SIZES = ("size", "area", "amount", "capacity", "total", "population")
 _ROLE_VERBS = {
     "manager": ["managed by", "report to", "reports to", "reporting to", "boss"],
     "supervisor": ["supervised by", "report to", "reports to", "reporting to", "boss"],
@@ -39,7 +39,9 @@ _BEGINNINGS = tuple(
     "sent submit book record occur file".split()
 )
 # Columns that it makes sense to add up, by their last word.
-_FLOWS = frozenset("amount total sale revenue quantity profit spend count unit bonus fee".split())
+_FLOWS = frozenset(
+    "amount total sale revenue quantity profit spend count unit bonus fee cost".split()
+)
 
 
 def draft_semantics(
@@ -107,9 +109,13 @@ class _Subject:
         return bare or begun or births
 
     def _shown(self) -> list[str]:
-        """A row's name, or with none, the dimensions that are not sensitive."""
-        parts = self._outline.parts
-        return self._outline.naming or [
+        """A row's name and what tells namesakes apart. With no name, all that is not sensitive."""
+        outline, parts = self._outline, self._outline.parts
+        if outline.label and outline.key in parts:
+            sample = outline.sample
+            is_unique = sample.is_whole and sample.has_no_repeats(sample.columns[outline.label])
+            return list(dict.fromkeys([*outline.naming, *([] if is_unique else [outline.key])]))
+        return outline.naming or [
             name
             for name, column in self._columns.items()
             if not column.sensitive and parts[name] != "measure"

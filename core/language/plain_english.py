@@ -26,14 +26,16 @@ class Plain(Enum):
 
     # These add nothing to a question, wherever they stand.
     ARTICLE = "the; a; an"
+    ALL = "all; all of"
     THEM = "them; it; there"
+    THEY = "they; he; she"
     THEIR = "their; its; his; her; his or her; his/her; their corresponding; their respective"
     FILLER = (
-        "please; all; all of; any; some; ever; also; as well; too; either; corresponding; "
+        "please; any; some; ever; also; as well; too; either; corresponding; "
         "respective; respectively; actually; in the database; in the data; in the table; "
         "in the system; in our database; on record; on file; do we have; we have; exist; exists; "
         "recorded; stored; in total; in all; overall; altogether; value of; values of; list of; "
-        "a list of; our; they; he; she; those; these; table; records; can you; could you; "
+        "a list of; our; those; these; table; records; can you; could you; "
         "i want; i need; i'd like; i would like; to know; to see; me; us; thanks; any of; one of; "
         "at least one; one or more; at least 1; 1 or more; at least once"
     )
@@ -55,7 +57,7 @@ class Plain(Enum):
         "enrolled; speak; speaks; spoken; play; plays; played; playing; published; presented; "
         "authored; supplied; supplies; produce; produces; produced; caused; employ; employs; "
         "employed; handled; handles; led to; raised; submitted; gave; filed; flow; flows; "
-        "fly; flies; flew; flown; include; includes; contain; contains; containing"
+        "shared; fly; flies; flew; flown; include; includes; contain; contains; containing"
     )
     # Verbs that go as well with a thing's own place or kind, and with its own date.
     LIES = (
@@ -79,7 +81,8 @@ class Plain(Enum):
     OF = "of; among; amongst; across"
     IN = "in; at; on; for; from; to; into; within; during; through; about; as"
     BY = "by; based on; in terms of; according to"
-    EACH = "each; every; each of"
+    EACH = "each; each of"
+    EVERY = "every"
     PER = "per; grouped by; group by; broken down by; split by; for different; in different"
     AND = "and; as well as; along with; together with; including"
     OR = "or; nor"
@@ -117,8 +120,8 @@ class Plain(Enum):
     SMALLEST = "smallest"
     MOST = "most"
     LEAST = "least; fewest"
-    COMMONEST = "most common; most frequent; commonest; most popular"
-    RAREST = "least common; least frequent; rarest; least popular"
+    COMMONEST = "most common; most frequent; commonest"
+    RAREST = "least common; least frequent; rarest"
     LATEST = "latest; most recent; newest; most recently; last"
     EARLIEST = "earliest; first"
     OLDEST = "oldest"
@@ -187,7 +190,7 @@ def _general() -> frozenset[str]:
 
 
 def comparative(superlative: str) -> str:
-    """ "heavier" for "heaviest", and "more expensive" for "most expensive"."""
+    """Gives "heavier" for "heaviest", and "more expensive" for "most expensive"."""
     first, *rest = superlative.split()
     irregular = {"most": "more", "least": "less", "best": "better", "worst": "worse"}
     regular = first.removesuffix("st") + "r" if first.endswith("est") else ""
@@ -195,7 +198,7 @@ def comparative(superlative: str) -> str:
 
 
 def verb_forms(noun: str) -> list[str]:
-    """ "reviewed" for "review", and "hired" for "hiring". Most of these are no words at all."""
+    """Gives "reviewed" for "review", and "hired" for "hiring". Many of these are no words."""
     stem = noun.removesuffix("ing").removesuffix("e")
     own = [f"{stem}ed", f"{stem}ing"]
     own += [stem, f"{stem}e", f"{stem}s", f"{stem}es"] if noun.endswith("ing") else []

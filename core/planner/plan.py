@@ -235,6 +235,8 @@ class Versus:
     value: Value
     operator: Operator
     plan: "Plan"
+    # The question takes it that just one row comes up to that number: "the largest shop".
+    is_single: bool = False
 
 
 @dataclass(frozen=True)

@@ -74,7 +74,7 @@ def plan_question(linked: Linked, dataset: Dataset) -> Generation:
 
 def _plain(question: Question, mentions: Sequence[Mention], dataset: Dataset) -> Generation:
     try:
-        return plain_generation(read_plain(question, dataset, mentions), dataset)
+        return plain_generation(read_plain(question, dataset, mentions), dataset, question.id)
     except UnknownLabelError as error:
         return _ending(Status.UNANSWERABLE, str(error))
     except UnreadError as error:

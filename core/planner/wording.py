@@ -141,7 +141,9 @@ class Wording:
         return currencies.default if money is None or isinstance(money, str) else money.label
 
     def _filters(self, plan: Plan) -> Iterator[tuple[str, str]]:
-        for each in plan.filters:
+        # A note says as much of the groups that are left out.
+        said = [Known(v) for v in plan.outputs if isinstance(v, Attribute) and plan.notes]
+        for each in (each for each in plan.filters if each not in said):
             if isinstance(each, During) and not each.attribute:
                 yield "period", self._filter(each)
             elif not (isinstance(each, Named) and each.role is None and not each.negated):
@@ -259,7 +261,7 @@ class Wording:
         if next(parts_of(plan, Figure), None) and not is_named:
             yield "default", "Those that lack a needed figure are left out."
         needs_size = [
-            plan.ranking and plan.ranking.value,
+            plan.ranking and plan.ranking.limit and plan.ranking.value,
             *(a.of for a in parts_of(plan, Aggregate)),
         ]
         if any(isinstance(value, Size) for value in needs_size):

@@ -46,3 +46,24 @@ travel:
     - number of flights per airport
     - how many flights at Quarry Field
     - which airport has the most flights
+school:
+  all is not any:
+    - pupils who took all courses
+    - which pupils took every course
+    - how many pupils took every course
+    - how many courses have different teachers
+  either role:
+    - pupils who live in Leeds
+  a row's or a total:
+    - which continent has the largest population
+    - how many continents have a population over 500
+    - what is the population of Asia
+  a group's own or the whole's:
+    - number of teachers older than average in each department
+  the last is not the highest:
+    - what is the last score
+  two questions in one:
+    - What are the grades of pupils and how many teachers are there?
+    - What is the grade of Ida. When was the course taken
+  all that there are, or those in use:
+    - What are the different degree type codes?

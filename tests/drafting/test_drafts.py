@@ -58,12 +58,15 @@ def test_a_join_that_the_values_deny_is_left_out(new_database, tmp_path):
         "sqlite",
         "CREATE TABLE port (id INTEGER PRIMARY KEY, zone TEXT)",
         "CREATE TABLE ship (id INTEGER PRIMARY KEY, port_id INT, zone TEXT REFERENCES port (zone))",
+        "CREATE TABLE crate (port TEXT REFERENCES port (id))",
+        "INSERT INTO crate VALUES ('#1')",
         "INSERT INTO port VALUES (1, 'north'), (2, 'north')",
         "INSERT INTO ship VALUES (1, 70, 'north'), (2, 80, 'north')",
     )
     draft = draft_pack(url, tmp_path / "pack")
     assert joins(draft.pack) == set()
     assert draft.notes == [
+        "Left out the join from crate.port to port.id, which holds none of its values.",
         "Left out the join from ship.zone to port.zone, whose values repeat.",
         "ship.port_id may refer to port.id, but its values do not confirm it.",
     ]

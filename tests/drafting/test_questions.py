@@ -34,6 +34,8 @@ ENGINES = ["sqlite", *(pytest.param(e, marks=pytest.mark.slow) for e in ("duckdb
 @pytest.mark.parametrize("engine", ENGINES)
 @pytest.mark.parametrize(("name", "question", "sql"), list(cases()))
 def test_a_plain_question_is_answered(drafted, database, name, question, sql, engine):
+    if name == "school" and engine != "sqlite":
+        pytest.skip("Only SQLite lets two tables be created that refer to each other.")
     assert_holds(ask(drafted(name, engine), question), execute(database(name), sql))
 
 
@@ -65,10 +67,9 @@ def test_an_empty_table_has_a_count_of_zero(drafted):
 
 def test_the_readings_say_what_was_taken_for_granted(drafted):
     answer = ask(drafted("shop"), "number of orders per customer in 2025")
-    assert [reading.meaning for reading in answer.readings][:5] == [
+    assert [reading.meaning for reading in answer.readings][:4] == [
         "orders, grouped by customer's id, customer's name",
         "order date: 2025-01-01 to 2025-12-31",
-        "customer's id is known",
         "the count",
         "Any customer that has no order is left out.",
     ]
@@ -96,3 +97,17 @@ def test_no_jumble_of_known_words_fails(drafted, monkeypatch):
         words = one[: chance.randint(1, len(one))] + other[chance.randrange(len(other)) :]
         answer = ask(drafted("shop"), " ".join(words))
         assert answer.status != "failed", (words, answer.message)
+
+
+def test_a_tie_for_the_one_that_is_asked_of_is_said(drafted):
+    school = drafted("school")
+    answer = ask(school, "which course has the most credits")
+    assert answer.status == "needs_clarification"
+    assert "2 tie: 2, Rome, 4; 3, AI, 4." in answer.message
+    assert ask(school, "average score of the course with the most credits").status == answer.status
+    assert len(ask(school, "which courses have the most credits").rows) == 2
+
+
+def test_namesakes_in_a_list_can_be_told_apart(drafted):
+    rows = ask(drafted("clinic"), "names of female patients").rows
+    assert rows[:2] == [["Ada Pike", 3], ["Ada Pike", 4]]

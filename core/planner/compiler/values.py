@@ -263,5 +263,7 @@ class Values:
             title, span = self.columns(of, self._counts_all).shown[0][0], []
         # How many figures went into it, so that a gap in the data shows.
         figures = exp.Count(this=cell.copy() if self._counts_all else exp.Star())
-        context = [] if isinstance(of, Attribute) else [*span, ("values_used", figures)]
+        context: list[Titled] = (
+            [] if isinstance(of, Attribute) else [*span, ("values_used", figures)]
+        )
         return Columns([(f"{word}_{title.removeprefix('total_')}", total)], total, context)

@@ -55,9 +55,9 @@ _LONGEST_LIST = 12
 
 def tests_of(field: Attribute, cursor: Cursor) -> Said:
     """What follows a column's name: "is not over 5", "in 2024", "contains 'x'"."""
-    for start in cursor.past(
-        Plain.THAT, Plain.BE, Plain.HAVE, Plain.WITH, Plain.OF, Plain.IN, most=2
-    ):
+    # "An age of 30" is a test, but "the title of X" asks for it.
+    of = () if "name" in field.dimension.words and field.dimension.type == "text" else (Plain.OF,)
+    for start in cursor.past(Plain.THAT, Plain.BE, Plain.HAVE, Plain.WITH, Plain.IN, *of, most=2):
         yield from _tests(field, start)
         for denied in start.after(Plain.NOT):
             for rest in denied.maybe(Plain.BE, Plain.IN):
@@ -103,7 +103,7 @@ def listed(
 def conjoined(
     read: Callable[[Cursor], Iterator[tuple[Item, Cursor]]], cursor: Cursor
 ) -> Iterator[tuple[tuple[Item, ...], Cursor]]:
-    """ "A and B". With a count or a sum, that may ask for one figure or for two."""
+    """As in "a and B". With a count or a sum, that may ask for one figure or for two."""
     if not cursor.lattice.holds(
         Plain.COUNT, Plain.SUM, Plain.AVERAGE, Plain.MAX, Plain.MIN, Plain.BOTH
     ):
@@ -218,7 +218,7 @@ def negated(filters: Filters) -> Filters:
         case (Compare() | Versus() as one,):
             return (replace(one, operator=OPPOSITE[one.operator]),)
         case (During((period,), field),):
-            before = period.start and Period(None, period.start - DAY, period.unit)
-            after = period.end and Period(period.end + DAY, None, period.unit)
+            before = Period(None, period.start - DAY, period.unit) if period.start else None
+            after = Period(period.end + DAY, None, period.unit) if period.end else None
             return (During(tuple(filter(None, [before, after])), field),)
     return ()

@@ -82,9 +82,11 @@ class Descriptions:
         for among, end in stored_lists(cursor) if not lead.is_empty else ():
             yield from ((f, end.paying(cost)) for f, cost in self.of_value(among, lead))
         yield from self._of_rows_below(lead, cursor)
-        for values, end in (
-            conjoined(lambda at: at.take(Stored), cursor) if lead.has(Plain.IN) else ()
-        ):
+        yield from self._of_conjoined(cursor, lead) if lead.has(Plain.IN) else ()
+
+    def _of_conjoined(self, cursor: Cursor, lead: Lead) -> Said:
+        """Nobody is in both France and Spain, so those in either are meant."""
+        for values, end in conjoined(lambda at: at.take(Stored), cursor):
             among, table = one_column(values), values[0].field.dimension.table
             if among and self._links.upward(self._table.name, table) is not None:
                 yield from ((f, end.paying(cost)) for f, cost in self.of_value(among, lead))
@@ -157,7 +159,7 @@ class Descriptions:
                         yield (Matches(field, "contains", text.text),), end
 
     def _of_unsaid(self, field: Attribute, cursor: Cursor) -> Said:
-        """ "Customers over 30" is of their age, and "orders over 100" of their size."""
+        """An age in "customers over 30", and a size in "orders over 100"."""
         is_bound = any(bound[0][0] for bound, _ in bounds(cursor))
         is_age = any(rest.after(Plain.YEARS_OLD) for _, rest in cursor.take(Amount))
         is_average = any(rest.after(Plain.AVERAGE) for _, rest in operators(cursor))
@@ -165,7 +167,7 @@ class Descriptions:
             yield from numbers_of(field, cursor.paying(2))
 
     def _against_average(self, cursor: Cursor) -> Said:
-        """ "Above the average age"."""
+        """As in "above the average age"."""
         for _, rest in operators(cursor):
             for column, _ in (f for at in rest.after(Plain.AVERAGE) for f in at.take(Column)):
                 for named, cost in reached(self._table.name, column, self._lexicon):
@@ -208,16 +210,21 @@ class Descriptions:
             return
         if (not route and lead.needs_another_table) or not lead.passes(route, self._table.name):
             return
+        table = field.dimension.table
+        if is_upward(route) and self._links.upward(self._table.name, table, lead.role) is None:
+            return
         is_had = lead.has(Plain.HAVE, Plain.WITH, Plain.LINK, Plain.NOT, *PREPOSITIONS) or lead.deed
         if self._has_rival(field, route, lead.role) or not (is_had or is_upward(route)):
             return
         if route and not is_upward(route):
             yield self._links.carried(route, (among,), lead.negated), HOP * len(route)
         else:
-            own, place = replace(among, negated=lead.negated), field.dimension
+            own = replace(among, negated=lead.negated)
             # A key's value is better read as the name of the row that it leads to.
-            is_key = self._lexicon.pack.schema.foreign_key(place.table, place.column or "")
-            yield self._links.carried(route, (own,)), HOP * (len(route) + bool(is_key))
+            yield (
+                self._links.carried(route, (own,)),
+                HOP * (len(route) + self._lexicon.refers(field)),
+            )
 
     def _has_rival(self, field: Attribute, route: Route, role: Hop | None) -> bool:
         """Whether a column as near could be meant, in which no row happens to hold the value."""
@@ -239,7 +246,7 @@ class Descriptions:
         return any((hop.key.table, hop.key.column) == place for hop in route)
 
     def _of_rows_below(self, lead: Lead, cursor: Cursor) -> Said:
-        """ "Countries whose language is X" have a row with that value, among others."""
+        """Countries "whose language is X" have a row with that value, among others."""
         for column, rest in () if lead.negated or lead.role else columns(cursor):
             if any(reached(self._table.name, column, self._lexicon)):
                 continue

@@ -54,13 +54,13 @@ def _about(table: Table, dataset: Dataset) -> Iterator[str | None]:
     """A question of each kind in turn, or None where the table has no column for it."""
     values = dataset.derived(read_catalog).values
     categories = {
-        field.dimension.words[0]: rows
+        field.dimension.words[0]: held
         for field in table.fields.values()
-        if (rows := values.get(f"{table.name}.{field.dimension.column}"))
+        if (held := values.get(f"{table.name}.{field.dimension.column}"))
         and field.dimension.words
         and field not in (*table.labels, *table.keys)
-        and len(rows) <= _FEW_VALUES
-        and rows[0].uses > 1
+        and len(held) <= _FEW_VALUES
+        and held[0].uses > 1
     }
     rows, category = plural(table.noun), next(iter(categories), None)
     figures = [
@@ -74,7 +74,7 @@ def _about(table: Table, dataset: Dataset) -> Iterator[str | None]:
     yield figure and f"top 5 {rows} by {figure}"
     yield figure and f"average {figure} of {rows}"
     yield category and f"list {rows} whose {category} is {categories[category][0].label}"
-    yield table.happened and f"number of {rows} per year"
+    yield f"number of {rows} per year" if table.happened else None
     yield f"list all {rows}"
 
 

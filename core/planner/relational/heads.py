@@ -73,7 +73,7 @@ def _is_founding(date: Attribute) -> bool:
 
 
 def limits(cursor: Cursor) -> Iterator[tuple[int, bool, Cursor]]:
-    """ "Top 3", "bottom" or a bare number: how many, and whether from the top."""
+    """As in "top 3", "bottom" or a bare number: how many, and whether from the top."""
     for sense, rest in cursor.senses(Plain.TOP, Plain.BOTTOM):
         yield 0, sense is Plain.TOP, rest
         yield from ((n.count, sense is Plain.TOP, end) for n, end in rest.take(Amount) if n.count)
@@ -144,7 +144,7 @@ class Heads:
                 yield Things(field.dimension.table, (among,), named=True), end
 
     def _numbered(self, noun: Noun, cursor: Cursor) -> Found:
-        """ "Order 17", "order A-17"."""
+        """As in "order 17", "order A-17"."""
         keys = self._lexicon.tables[noun.table].keys
         if len(keys) != 1 or noun.plural:
             return
@@ -205,6 +205,6 @@ def _flagged(holds: Holds, things: Things) -> Iterator[tuple[Things | None, int]
 
 
 def _in_role(role: Hop, things: Things) -> Iterator[tuple[Things | None, int]]:
-    """ "Home port" is the port, and "departing flights" are the flights."""
+    """A "home port" is the port, and "departing flights" are the flights."""
     if things.role is None and things.table in (role.key.target, role.key.table):
         yield replace(things, role=role if things.table == role.table else backwards((role,))[0]), 0

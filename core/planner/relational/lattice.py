@@ -5,7 +5,7 @@ A reading has a cost, which grows with each thing that it takes for granted.
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, TypeVar
 
@@ -37,7 +37,9 @@ _PASSED_OVER = 4
 _QUOTED = re.compile(
     r"""(?<!\w)(?:"([^"]+)"|\u201c([^\u201d]+)\u201d|['\u2018`](.+?)['\u2019`])(?!\w)"""
 )
-_UNSPOKEN = (Plain.ARTICLE, Plain.THEIR, Plain.THEM, Plain.FILLER)
+_OPENING = "Wh[aeio]|How |Show|List|Give|Find|Return|Please"
+_FULL_STOP = re.compile(rf"""(?:(?<=[a-z]{{3}})|(?<=[\d'" ]))\.(?=\s+(?:{_OPENING}))""")
+_UNSPOKEN = (Plain.ARTICLE, Plain.THEIR, Plain.THEM, Plain.THEY, Plain.ALL, Plain.FILLER)
 
 
 class Word(NamedTuple):
@@ -49,7 +51,9 @@ class Word(NamedTuple):
 
 class Lattice:
     def __init__(self, question: Question, mentions: Sequence[Mention], dataset: Dataset) -> None:
-        self.text, self.tokens = question.text, tokenize(question.text)
+        # A full stop is no token, so one that ends a sentence is read as a question mark.
+        self.text, stops = _FULL_STOP.subn("?", question.text)
+        self.tokens = tokenize(self.text)
         self.lexicon = dataset.derived(Lexicon)
         self._question, self._dataset = question, dataset
         self._quoted = dict(self._quotations())
@@ -58,7 +62,7 @@ class Lattice:
         spans = list(self._spans())
         words = [word for span in spans for word in self._phrases(*span)]
         words += self._dates_and_amounts(set(spans))
-        words += self._names(spans, mentions, words)
+        words += self._names(spans, () if stops else mentions, words)
         self._known = {at for word in words for at in range(word.start, word.end)}
         self._words: dict[int, list[Word]] = defaultdict(list)
         for word in [*(_priced(word, words) for word in words), *self._texts(spans)]:
@@ -67,7 +71,7 @@ class Lattice:
         self._steps = self.furthest = 0
 
     def words(self, start: int, end: int) -> str:
-        return self.text[self.tokens[start].start : self.tokens[end - 1].end]
+        return self._question.text[self.tokens[start].start : self.tokens[end - 1].end]
 
     def holds(self, *senses: Plain) -> bool:
         return any(word.meaning in senses for words in self._words.values() for word in words)
@@ -116,7 +120,7 @@ class Lattice:
         return self._ahead[at]
 
     def _quotations(self) -> Iterator[tuple[tuple[int, int], str]]:
-        for match in _QUOTED.finditer(self.text):
+        for match in _QUOTED.finditer(self._question.text):
             start, end = match.span()
             inside = [at for at, token in enumerate(self.tokens) if start <= token.start < end]
             if not inside:
@@ -270,6 +274,12 @@ class Cursor:
 
     def after(self, *senses: Plain) -> list["Cursor"]:
         return [cursor for _, cursor in self.senses(*senses)]
+
+    def then(
+        self, sense: Plain, read: Callable[["Cursor"], Iterator[tuple[Meaning, "Cursor"]]]
+    ) -> Iterator[tuple[Meaning, "Cursor"]]:
+        """What `read` finds after a word of this sense."""
+        return (found for cursor in self.after(sense) for found in read(cursor))
 
     def maybe(self, *senses: Plain) -> list["Cursor"]:
         return [self, *self.after(*senses)]

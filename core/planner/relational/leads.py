@@ -43,7 +43,7 @@ class Lead:
 
     @property
     def needs_another_table(self) -> bool:
-        """ "Who speak French" is not about their own country."""
+        """Those "who speak French" are not those whose own country is France."""
         return self.has(Plain.LINK) or bool(self.role or self.deed)
 
 

@@ -90,6 +90,11 @@ class Lexicon:
                 nouns = [word for word in role.words if key_of(word) not in general_english()]
                 self._add_nouns(nouns, Noun(key.target, Hop(key, True)))
 
+    def refers(self, field: Attribute) -> bool:
+        """Whether the column holds another table's key."""
+        place = field.dimension
+        return self.pack.schema.foreign_key(place.table, place.column or "") is not None
+
     def _add(self, phrases: Iterable[str], meaning: object) -> None:
         for key in map(key_of, phrases):
             if meaning not in self.phrases[key]:

@@ -104,7 +104,7 @@ class Links:
         route = self.route(start, end, by)
         if route is None or not is_upward(route):
             return None
-        # Whoever has a follower is not what is meant by the follower's name.
+        # A follower's name is not that of whoever has the follower.
         is_guessed = any(hop != by and self._has_rival(hop.key) for hop in route)
         return None if is_guessed else route
 
@@ -177,8 +177,7 @@ class Links:
 
     def _has_rival(self, key: ForeignKey) -> bool:
         rivals = (h.key for h in self._hops[key.table] if h.forward and h.table == key.target)
-        is_worded = key not in self.roles or not self.roles[key].words
-        return not is_worded and any(other != key for other in rivals)
+        return any(other != key for other in rivals)
 
     def _leads_to_one(self, key: ForeignKey) -> bool:
         return self._is_unique(key.target, key.target_column)

@@ -130,7 +130,8 @@ class NounPhrases:
         self, things: Things, lead: Lead, cursor: Cursor
     ) -> Iterator[tuple[Things | None, Cursor]]:
         is_inverted = not set(lead.senses[-1:]).isdisjoint((Plain.BE, Plain.HAVE, *RELATIVES))
-        for other, rest in self.at(cursor):
+        # Whoever took all courses did more than take one.
+        for other, rest in () if cursor.after(Plain.ALL) else self.at(cursor):
             for tail, end in stranded(rest) if is_inverted else [(Lead(), rest)]:
                 whole = Lead(
                     lead.senses + tail.senses, lead.role or tail.role, lead.deed or tail.deed
@@ -161,7 +162,7 @@ class NounPhrases:
         return things.meeting(Related(keys[0], Plan(things.table, (keys[0],), filters), True))
 
     def tallies(self, cursor: Cursor) -> Iterator[tuple[Total, Bound, Cursor]]:
-        """ "More than 2 orders", "total sales over 100"."""
+        """As in "more than 2 orders", "total sales over 100"."""
         for bound, rest in bounds(cursor):
             for other, end in self.at(rest):
                 yield from [] if other.named else [(Total("count", of=other), bound, end)]
@@ -185,13 +186,12 @@ class NounPhrases:
                     yield from ((replace(total, of=each), last) for each, last in self.at(start))
 
     def ranks(self, cursor: Cursor) -> Iterator[tuple[Rank, Cursor]]:
-        """ "The highest price", "the most orders", "the lowest average price"."""
+        """As in "the highest price", "the most orders", "the lowest average price"."""
         for sense, rest in cursor.senses(*_EXTREMES, *_QUANTIFIERS):
             descending = (_EXTREMES | _QUANTIFIERS)[sense]
             is_of_time = sense in (Plain.LATEST, Plain.EARLIEST)
             for column, end in columns(rest):
-                dates = all(f.dimension.type in ("date", "year") for f in column.options)
-                if dates or not is_of_time:
+                if may_take(sense, column):
                     is_first = sense in _QUANTIFIERS or not column.plural
                     yield Rank(column, descending, is_first), end
             for total, end in () if is_of_time else self.totals(rest):
@@ -236,7 +236,8 @@ class NounPhrases:
         by = rank.by
         if isinstance(by, Total) or any(reached(things.table, by, self._lexicon)):
             return rank
-        if flows(by) or by.plural or not by.qualified:
+        is_a_number_of = any(w.endswith("s") for f in by.options for w in f.dimension.words)
+        if flows(by) or by.plural or is_a_number_of or not by.qualified:
             return rank
         return replace(rank, by=Total("max" if rank.descending else "min", by))
 
@@ -245,10 +246,16 @@ class NounPhrases:
         return len(kinds) == 1 and kinds[0] in ("number", "year", "date")
 
     def _summed(self, by: Column | Total, things: Things) -> Column | Total:
-        """ "Top customers by amount" go by the sum of their orders' amounts."""
+        """The "top customers by amount" go by the sum of their orders' amounts."""
         if isinstance(by, Total) or any(reached(things.table, by, self._lexicon)):
             return by
         return Total("sum", replace(by, options=flows(by)))
+
+
+def may_take(sense: Plain, column: Column) -> bool:
+    """The "last price" is not the highest."""
+    are_dates = all(field.dimension.type in ("date", "year") for field in column.options)
+    return are_dates or sense not in (Plain.LATEST, Plain.EARLIEST)
 
 
 def flows(column: Column) -> tuple[Attribute, ...]:

@@ -1,12 +1,12 @@
 """The grammar of an order: "sorted by age", "in descending order of price"."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from sqlchord.core.language.plain_english import Plain
 from sqlchord.core.planner.relational.lattice import Cursor
 from sqlchord.core.planner.relational.meanings import Column, Superlative
 from sqlchord.core.planner.relational.noun_phrases import NounPhrases
+from sqlchord.core.planner.relational.requests import Order
 from sqlchord.core.planner.relational.things import Total
 
 _DESCENDING = {
@@ -15,12 +15,6 @@ _DESCENDING = {
     Plain.DESCENDING: True,
     Plain.REVERSE_ALPHABETICAL: True,
 }
-
-
-class Order(NamedTuple):
-    # With none, by the first thing shown.
-    by: Column | Total | None
-    descending: bool
 
 
 def orders(

@@ -26,6 +26,8 @@ class Placed:
     field: Attribute | None = None
     # From the owner up to the column's table.
     route: Route = ()
+    # It stands for all the parts of a name.
+    is_whole_name: bool = False
 
     @property
     def node(self) -> Node:
@@ -66,9 +68,12 @@ def _places(item: Item, known: list[Things], lexicon: Lexicon) -> Iterator[tuple
         return
     is_near = False
     for owner in owners:
-        for field, route in nearest(owner.table, item.column, lexicon).items():
-            is_near = True
-            yield Placed(item, owner, field, route), HOP * (len(route) - bool(item.column.role))
+        found = nearest(owner.table, item.column, lexicon)
+        for field, route in found.items():
+            is_near, labels = True, lexicon.tables[field.dimension.table].labels
+            is_name = len(labels) > 1 and not item.function and set(labels) <= found.keys()
+            placed = Placed(item, owner, labels[0] if is_name else field, route, is_name)
+            yield placed, HOP * (len(route) - bool(item.column.role))
     if not item.column.role and not (item.owner and is_near):
         yield from _below(item, known, lexicon)
 
@@ -78,11 +83,15 @@ def _below(item: Item, known: list[Things], lexicon: Lexicon) -> Iterator[tuple[
     assert item.column is not None
     for field in item.column.options:
         unsaid = Things(field.dimension.table, plural=True, unsaid=True)
-        is_key = bool(lexicon.pack.schema.foreign_key(unsaid.table, field.dimension.column or ""))
+        labels = lexicon.tables[unsaid.table].labels
+        is_name = len(labels) > 1 and not item.function and set(labels) <= set(item.column.options)
+        placed = Placed(item, unsaid, labels[0] if is_name else field, is_whole_name=is_name)
+        # The "different codes" may be all that there are, or those in use.
+        is_farther = lexicon.refers(field) and not (item.distinct or item.function == "count")
         if item.owner is None:
             is_telling = item.column.qualified or item.function or not known
             if is_telling and all(each.table != unsaid.table for each in known):
-                yield Placed(item, unsaid, field), UNSAID + is_key
+                yield placed, UNSAID + is_farther
             continue
         route, filters = route_between(unsaid, item.owner, lexicon), settled(item.owner, lexicon)
         if (
@@ -91,7 +100,8 @@ def _below(item: Item, known: list[Things], lexicon: Lexicon) -> Iterator[tuple[
             and (is_upward(route) if item.function else item.column.qualified)
         ):
             theirs = lexicon.links.carried(route, filters)
-            yield Placed(item, replace(unsaid, filters=theirs), field), UNSAID + len(route)
+            cost = UNSAID + len(route) + HOP * is_farther
+            yield replace(placed, owner=replace(unsaid, filters=theirs)), cost
 
 
 @dataclass(frozen=True)

@@ -2,43 +2,14 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import NamedTuple
 
-from sqlchord.core.planner.plan import (
-    Aggregate,
-    Attribute,
-    Compare,
-    Filter,
-    Known,
-    Plan,
-    Ranking,
-    Share,
-    TimeKey,
-    Value,
-    Versus,
-)
-from sqlchord.core.planner.relational.comparisons import bounded
+from sqlchord.core.planner.relational.building import Builder, Candidate, Ranked
 from sqlchord.core.planner.relational.lexicon import Lexicon
-from sqlchord.core.planner.relational.links import Route, backwards
 from sqlchord.core.planner.relational.meanings import Column
 from sqlchord.core.planner.relational.noun_phrases import flows
-from sqlchord.core.planner.relational.placing import Frame, Node, Placed, frame_of, placings
+from sqlchord.core.planner.relational.placing import placings
 from sqlchord.core.planner.relational.requests import Item, Request
-from sqlchord.core.planner.relational.things import Rank, Things, Total, settled
-from sqlchord.core.planner.relational.totals import aggregate_of
-
-
-class Candidate(NamedTuple):
-    plan: Plan
-    # Things that would come first, had they anything to count. The plan holds if there are none.
-    overlooked: Plan | None = None
-
-
-class _Ranked(NamedTuple):
-    rank: Rank
-    limit: int
-    # None if a column's values are ranked.
-    things: Things | None
+from sqlchord.core.planner.relational.things import Total
 
 
 def plans_of(request: Request, lexicon: Lexicon) -> Iterator[tuple[Candidate, int]]:
@@ -47,13 +18,9 @@ def plans_of(request: Request, lexicon: Lexicon) -> Iterator[tuple[Candidate, in
     if len(ranked) > 1 or (ranked and not ranked[0].limit) or (request.limit and not request.rank):
         return
     ranking = next(iter(ranked), None)
-    if (
-        sum(
-            item.owner is not None and item.owner.named and not (item.column or item.share)
-            for item in request.items
-        )
-        and len(request.items) > 1
-    ):
+    # In "shops in France and Spain", Spain is not a second thing to show.
+    names = [i for i in request.items if i.owner and i.owner.named and not (i.column or i.share)]
+    if names and len(request.items) > 1:
         return
     extra = [
         ranking and ranking.rank.by,
@@ -63,13 +30,13 @@ def plans_of(request: Request, lexicon: Lexicon) -> Iterator[tuple[Candidate, in
     hidden = {by: _item(by, request, ranking) for by in extra if by}
     for placed, cost in placings([*request.items, *hidden.values()], lexicon):
         asked, others = placed[: len(request.items)], placed[len(request.items) :]
-        builder = _Builder(request, ranking, asked, dict(zip(hidden, others, strict=True)), lexicon)
+        builder = Builder(request, ranking, asked, dict(zip(hidden, others, strict=True)), lexicon)
         if candidate := builder.build():
             yield candidate, cost
 
 
 def _with_sums(request: Request) -> Request:
-    """ "Sales by region" are added up, if they are of a kind that adds up."""
+    """In "sales by region" they are added up, if they are of a kind that adds up."""
     groups = [item for item in request.items if item.grouped]
     if not groups or any(item.function for item in request.items):
         return request
@@ -89,18 +56,20 @@ def _with_sums(request: Request) -> Request:
     return replace(request, items=tuple(map(summed, request.items)))
 
 
-def _rankings(request: Request) -> Iterator[_Ranked]:
+def _rankings(request: Request) -> Iterator[Ranked]:
     """With a limit of 0 where the question leaves it open."""
     if rank := request.rank:
-        yield _Ranked(rank, request.limit or int(rank.is_first), None)
+        is_plural = request.limit or any(i.column and i.column.plural for i in request.items)
+        yield Ranked(rank, request.limit or int(rank.is_first), None, not is_plural)
     is_grouped = any(item.function for item in request.items)
     for things in dict.fromkeys(item.owner for item in request.items if item.owner):
         # Under an aggregate, a ranking by a column is one more filter.
         if (rank := things.rank) and (isinstance(rank.by, Total) or not is_grouped):
-            yield _Ranked(rank, things.limit or int(rank.is_first or not things.plural), things)
+            limit = things.limit or int(rank.is_first or not things.plural)
+            yield Ranked(rank, limit, things, not (things.plural or things.limit))
 
 
-def _item(by: Column | Total, request: Request, ranking: _Ranked | None) -> Item:
+def _item(by: Column | Total, request: Request, ranking: Ranked | None) -> Item:
     """What to rank, screen or sort by. Said briefly, it may be an aggregate that is shown."""
     if isinstance(by, Column):
         if ranking and ranking.rank.by == by:
@@ -114,216 +83,3 @@ def _item(by: Column | Total, request: Request, ranking: _Ranked | None) -> Item
         if (each.function, each.column) == (by.function, by.column) and is_of_them:
             return each
     return Item(by.column, by.function, by.of)
-
-
-class _Builder:
-    def __init__(
-        self,
-        request: Request,
-        ranking: _Ranked | None,
-        asked: list[Placed],
-        hidden: dict[Column | Total, Placed],
-        lexicon: Lexicon,
-    ) -> None:
-        self._request, self._ranking, self._lexicon = request, ranking, lexicon
-        self._asked, self._hidden, self._all = asked, hidden, [*asked, *hidden.values()]
-        self._totals = [each for each in self._all if each.item.function]
-
-    def build(self) -> Candidate | None:
-        nodes = self._nodes()
-        frame = nodes and frame_of(nodes, bool(self._totals), self._lexicon)
-        if not frame:
-            return None
-        values = {each: self._values(each, frame) for each in self._all}
-        if not all(values.values()):
-            return None
-        plan = Plan(frame.table, (), frame.filters, keeps_unknown=True)
-        shaped = (
-            self._grouped(plan, values, frame)
-            if self._totals
-            else self._listed(plan, values, frame)
-        )
-        ordered = shaped and self._ordered(shaped, values, frame)
-        return ordered and Candidate(ordered, self._overlooked(ordered, nodes, frame))
-
-    def _nodes(self) -> dict[Node, tuple[Filter, ...]] | None:
-        """The filters of each of the things asked of. Twice mentioned, they are the same things."""
-        nodes: dict[Node, tuple[Filter, ...]] = {}
-        for each in [*self._totals, *self._all]:
-            things = each.owner
-            is_ranked = self._ranking and things == self._ranking.things
-            filters = things.filters if is_ranked else settled(things, self._lexicon)
-            known = nodes.get(each.node)
-            if filters is None or (known and filters and known != filters):
-                return None
-            nodes[each.node] = known or filters
-        counted = {(each.node, each.owner.filters) for each in self._totals}
-        return nodes if len(counted) <= 1 else None
-
-    def _values(self, placed: Placed, frame: Frame) -> list[Value]:
-        item, links = placed.item, self._lexicon.links
-        up, table = (
-            frame.routes[placed.node] + placed.route,
-            self._lexicon.tables[placed.owner.table],
-        )
-        if item.share:
-            return [] if up else [Share(item.share)]
-        if item.function:
-            total = aggregate_of(
-                Total(item.function), placed.field, placed.owner, up, self._lexicon
-            )
-            return [total] if total else []
-        if placed.field:
-            field = links.seen(placed.field, up)
-            return [
-                TimeKey(item.unit, field) if item.unit and field.dimension.type == "date" else field
-            ]
-        if item.everything:
-            return [links.seen(field, up) for field in table.fields.values()]
-        if up or self._totals:
-            return self._identity(placed.node, frame)
-        return list(dict.fromkeys([*table.keys, *table.shown]))
-
-    def _identity(self, node: Node, frame: Frame) -> list[Value]:
-        table, up = self._lexicon.tables[node[0]], frame.routes[node]
-        keys = table.keys or [hop.end for hop in up[-1:]]
-        return [self._lexicon.links.seen(field, up) for field in (*keys, *table.labels)]
-
-    def _listed(self, plan: Plan, values: dict[Placed, list[Value]], frame: Frame) -> Plan | None:
-        shown = [value for each in self._asked for value in values[each]]
-        owners = [each.owner for each in self._asked]
-        table = self._lexicon.tables[frame.table]
-        is_of_values = all(
-            owner.unsaid
-            and each.field
-            and not each.field.measure
-            and each.field not in table.labels
-            for owner, each in zip(owners, self._asked, strict=True)
-        )
-        is_grouped = any(each.item.grouped and each.field for each in self._asked)
-        distinct = self._request.distinct or (is_of_values and (len(shown) == 1 or is_grouped))
-        context: list[Value] = []
-        if not distinct:
-            is_told = any(value in (*table.keys, *table.labels) for value in shown)
-            context += [] if is_told else table.labels or table.keys
-            compared = (each.value for each in frame.filters if isinstance(each, Compare | Versus))
-            if any(not each.field and each.owner.table == frame.table for each in self._asked):
-                # A row with no name is told by all that it holds.
-                context += compared if table.labels else table.figures
-        context = [value for value in dict.fromkeys(context) if value not in shown]
-        outputs = tuple(dict.fromkeys([*shown, *context]))
-        return replace(plan, outputs=outputs, distinct=distinct, context=tuple(context))
-
-    def _grouped(self, plan: Plan, values: dict[Placed, list[Value]], frame: Frame) -> Plan | None:
-        request, ranking = self._request, self._ranking
-        plain = [each for each in self._asked if not each.item.function]
-        keys = [each for each in plain if each.item.grouped]
-        if not keys and not self._may_group_by(plain):
-            return None
-        keys = keys or plain
-        rows = {each.node for each in keys if self._stands_for_its_row(each)}
-        rows |= (
-            {(ranking.things.table, ranking.things.role)} if ranking and ranking.things else set()
-        )
-        grouping = {value for each in keys for value in values[each]}
-        is_fixed = (each.node in rows or set(values[each]) <= grouping for each in plain)
-        if not all(is_fixed) or any(not frame.routes[node] for node in rows):
-            return None
-        whole = sorted(rows, key=str)
-        identities = [value for node in whole for value in self._identity(node, frame)]
-        shown = [value for each in [*plain, *self._totals] for value in values[each]]
-        filters = plan.filters
-        if request.having:
-            total, bound = request.having
-            bounds = bounded(values[self._hidden[total]][0], bound)
-            if not bounds or whole:
-                return None
-            filters += bounds
-        # Rows with no customer are no customer's, and no value is not the commonest one.
-        needed = [self._identity(node, frame)[0] for node in whole]
-        if not whole and (ranking or request.having):
-            needed = [value for each in keys for value in values[each]]
-        filters += tuple(Known(each) for each in needed if isinstance(each, Attribute))
-        counted = self._lexicon.tables[self._totals[0].owner.table].noun
-        roles = (self._lexicon.links.role_of(frame.routes[node]) for node in whole)
-        notes = tuple(
-            f"Any {role.title} that has no {counted} is left out." for role in roles if role
-        )
-        outputs = tuple(dict.fromkeys([*identities, *shown]))
-        return replace(plan, outputs=outputs, filters=filters, notes=notes)
-
-    def _may_group_by(self, plain: list[Placed]) -> bool:
-        """With no "each", what comes before an aggregate is grouped by: "shops and their sales"."""
-        asked = [each for each in self._asked if each.item.function]
-        if not asked:
-            return not any(
-                each.field and each.field.measure and not self._is_above(each) for each in plain
-            )
-        first = self._asked.index(asked[0])
-        is_extreme = any(each.item.function in ("max", "min") for each in asked)
-        return all(
-            self._asked.index(each) < first
-            and (self._is_above(each) or not (is_extreme or not each.field or each.field.measure))
-            for each in plain
-        )
-
-    def _is_above(self, placed: Placed) -> bool:
-        return placed.node != self._totals[0].node or bool(placed.route)
-
-    def _stands_for_its_row(self, placed: Placed) -> bool:
-        if placed.field is None:
-            return True
-        table = self._lexicon.tables[placed.owner.table]
-        is_its_name = placed.field in (*table.labels, *table.keys) and not placed.item.grouped
-        return is_its_name and self._is_above(placed) and len(table.labels) < 2
-
-    def _ordered(self, plan: Plan, values: dict[Placed, list[Value]], frame: Frame) -> Plan | None:
-        order, ranked = self._request.order, self._ranking
-        if not (order or ranked):
-            return plan
-        by = ranked.rank.by if ranked else order and order.by
-        key = values[self._hidden[by]][0] if by else self._first_shown(values)
-        descending = ranked.rank.descending if ranked else bool(order and order.descending)
-        if ranked and order:
-            said = values[self._hidden[order.by]][0] if order.by else key
-            if (said, order.descending) != (key, descending):
-                return None
-        is_opaque = isinstance(key, Attribute) and key.dimension.type == "opaque"
-        if is_opaque or (key not in plan.outputs and (plan.distinct or plan.is_grouped)):
-            return None
-        per: tuple[Value, ...] = ()
-        if ranked:
-            groups = [
-                each for each in self._asked if each.item.grouped and each.owner != ranked.things
-            ]
-            groups += [e for e in self._asked if e.item.grouped and e.field and e not in groups]
-            node = ranked.things and (ranked.things.table, ranked.things.role)
-            is_repeated = node and not plan.is_grouped and frame.routes[node]
-            if is_repeated or (groups and (plan.is_grouped or not ranked.things)):
-                return None
-            per = tuple(values[each][0] for each in groups)
-        ranking = Ranking(key, descending, ranked.limit if ranked else None, per)
-        return replace(plan, outputs=tuple(dict.fromkeys([*plan.outputs, key])), ranking=ranking)
-
-    def _first_shown(self, values: dict[Placed, list[Value]]) -> Value:
-        first = self._asked[0]
-        table = self._lexicon.tables[first.owner.table]
-        is_named = not (first.field or first.item.function) and table.labels
-        return values[first][-1 if is_named else 0]
-
-    def _overlooked(
-        self, plan: Plan, nodes: dict[Node, tuple[Filter, ...]], frame: Frame
-    ) -> Plan | None:
-        ranking, things = plan.ranking, self._ranking and self._ranking.things
-        if (
-            not (ranking and things)
-            or ranking.descending
-            or not isinstance(ranking.value, Aggregate)
-        ):
-            return None
-        if ranking.value.function not in ("count", "sum"):
-            return None
-        node = (things.table, things.role)
-        down: Route = backwards(frame.routes[node])
-        lacking = self._lexicon.links.carried(down, frame.filters, negated=True)
-        return Plan(things.table, (down[0].start,), (*nodes[node], *lacking))

@@ -11,14 +11,17 @@ from sqlchord.core.language.spans import Mention
 from sqlchord.core.language.terms import Action, Measured, Noun, Party, Signed, Topic
 from sqlchord.core.packs.pack import Pack
 from sqlchord.core.planner.plan import Plan
+from sqlchord.core.planner.relational.building import Candidate
 from sqlchord.core.planner.relational.lattice import Cursor, Lattice
-from sqlchord.core.planner.relational.plans import Candidate, plans_of
-from sqlchord.core.planner.relational.requests import Questions, Request
+from sqlchord.core.planner.relational.plans import plans_of
+from sqlchord.core.planner.relational.questions import Questions
+from sqlchord.core.planner.relational.requests import Request
 from sqlchord.core.planner.unread import UnreadError
 from sqlchord.core.planner.wording import Wording
 
 # Readings that cost this much more than the best are not worked out.
 _HOPELESS = 8
+_NO_SENSE = "Its words are known, but they do not say in just one way what to show of which rows."
 
 
 class PlainReading(NamedTuple):
@@ -27,6 +30,8 @@ class PlainReading(NamedTuple):
     links: tuple[Link, ...]
     # Unless this finds no row, the plan leaves out things that would come first.
     overlooked: Plan | None = None
+    # It asks for the one that comes first.
+    is_single: bool = False
 
 
 def is_plain(segments: Sequence[Segment], pack: Pack) -> bool:
@@ -64,10 +69,8 @@ def read_plain(
     if len({_gist(each.plan) for each in best}) > 1:
         wording = Wording(dataset.pack, [link.label for link in lattice.links])
         raise UnreadError(reason=_two_ways([each.plan for each in best], wording))
-    return PlainReading(best[0].plan, tuple(lattice.links), best[0].overlooked)
-
-
-_NO_SENSE = "Its words are known, but they do not say in just one way what to show of which rows."
+    plan, overlooked, is_single = best[0]
+    return PlainReading(plan, tuple(lattice.links), overlooked, is_single)
 
 
 def _gist(plan: Plan) -> object:

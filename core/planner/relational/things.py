@@ -104,7 +104,10 @@ def settled(things: Things, lexicon: Lexicon) -> tuple[Filter, ...] | None:
     ((field, _),) = fields
     extreme = Aggregate("max" if rank.descending else "min", field)
     best = Plan(things.table, (extreme,), things.filters)
-    return (*things.filters, Versus(field, ">=" if rank.descending else "<=", best))
+    return (
+        *things.filters,
+        Versus(field, ">=" if rank.descending else "<=", best, not things.plural),
+    )
 
 
 def nearest(table: str, column: Column, lexicon: Lexicon) -> dict[Attribute, Route]:
@@ -140,8 +143,8 @@ def related(
 ) -> Iterator[tuple[Things | None, int]]:
     """`own`, narrowed to those that are related to one of `other`, or to none. With each cost."""
     filters, links = settled(other, lexicon), lexicon.links
-    # "Price by category" is no test of having one.
-    if lead.senses == (Plain.BY,) and not (filters or lead.deed or lead.role):
+    # Neither "different teachers" nor "by category" is a test of having one.
+    if other.distinct or (lead == Lead((Plain.BY,)) and not filters):
         return
     # "Managers of X" uses the role up. "Managers in Sales" keeps it for later.
     for subject in dict.fromkeys([own, replace(own, role=None)]):
@@ -165,10 +168,7 @@ def related(
 
 def reaches_below(said: Filter, lexicon: Lexicon) -> bool:
     """Whether it is about related rows of which there may be several."""
-    if not isinstance(said, Related):
-        return False
-    link = said.attribute.dimension
-    return not lexicon.pack.schema.foreign_key(link.table, link.column or "")
+    return isinstance(said, Related) and not lexicon.refers(said.attribute)
 
 
 def _clash(one: Filter, other: Filter) -> bool:

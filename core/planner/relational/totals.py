@@ -41,7 +41,7 @@ def aggregate_of(
 
 
 def _are_goods(things: Things, up: Route, lexicon: Lexicon) -> bool:
-    """ "How many products did they buy" may be how many kinds, or how many pieces."""
+    """The number of products that someone bought may be of kinds, or of pieces."""
     tables = [
         each.plan.table for each in things.filters if isinstance(each, Related) and not each.negated
     ]

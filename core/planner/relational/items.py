@@ -1,0 +1,156 @@
+"""The grammar of the things that a question asks to be shown."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from typing import TypeVar
+
+from sqlchord.core.language.plain_english import PEOPLE, Plain
+from sqlchord.core.planner.plan import Attribute
+from sqlchord.core.planner.relational.descriptions import columns
+from sqlchord.core.planner.relational.heads import TEN, limits
+from sqlchord.core.planner.relational.lattice import Cursor
+from sqlchord.core.planner.relational.lexicon import Lexicon
+from sqlchord.core.planner.relational.meanings import Column, Cue
+from sqlchord.core.planner.relational.noun_phrases import FUNCTIONS, NounPhrases, flows, may_take
+from sqlchord.core.planner.relational.requests import Item, Request, Requests, units
+from sqlchord.core.planner.relational.things import Rank, Things, Total
+
+Member = TypeVar("Member")
+Found = Iterator[tuple[tuple[Item, ...], Cursor]]
+
+# The cost of "who". However near each table of people is, none is the likelier for it.
+_ANYONE = 6
+
+
+class Items:
+    def __init__(self, phrases: NounPhrases, lexicon: Lexicon) -> None:
+        self._phrases, self._tables = phrases, lexicon.tables
+
+    def after(self, request: Request, cursor: Cursor) -> Requests:
+        yield from _columns(request, cursor)
+        found = [*self._things(cursor), *self._counts(cursor), *self._shares(cursor)]
+        found += [*_aggregates(cursor), *_counts_of_columns(cursor)]
+        found += [((Item(everything=True),), e.paying(1)) for e in cursor.after(Plain.EVERYTHING)]
+        found += [((Item(unit=unit),), end) for unit, end in units(cursor)]
+        if request.items:
+            found += [((Item(function="count"),), e.paying(1)) for e in cursor.after(Plain.TALLY)]
+        else:
+            found += [*self._inverted(cursor), *self._people(cursor)]
+            yield from _ranked_values(request, cursor)
+        yield from ((request.with_items(*items), end) for items, end in found)
+
+    def _things(self, cursor: Cursor) -> Found:
+        for things, rest in self._phrases.at(cursor):
+            yield (Item(owner=things),), rest
+            # In "Acme's city and phone", the phone finds its owner by itself.
+            for start in rest.after(Plain.POSSESSIVE):
+                plain = [((Item(column),), end) for column, end in start.take(Column)]
+                for items, end in [*plain, *_aggregates(start)]:
+                    yield tuple(replace(item, owner=things) for item in items), end
+
+    def _counts(self, cursor: Cursor) -> Found:
+        for total, end in self._phrases.totals(cursor):
+            if total.function == "count":
+                yield (Item(function="count", owner=total.of),), end
+
+    def _shares(self, cursor: Cursor) -> Found:
+        """The main verb parts the whole from the share: "of the orders in 2024 | were late"."""
+        for whole, rest in cursor.then(Plain.SHARE, self._phrases.at):
+            if not rest.after(Plain.BE, Plain.HAVE, Plain.LIES, Plain.LINK):
+                continue
+            for some, end in self._phrases.narrowed(replace(whole, last=None), rest, True):
+                if share := some.filters[len(whole.filters) :]:
+                    owner = replace(whole, named=True)
+                    yield (Item(function="count", owner=owner, share=share),), end
+
+    def _inverted(self, cursor: Cursor) -> Found:
+        """As in "when was X hired" and "how much does X weigh"."""
+        for sense, rest in cursor.senses(Plain.WHEN, Plain.HOW_MUCH):
+            kinds = ("date", "year") if sense is Plain.WHEN else ("number",)
+            for things, last in rest.then(Plain.BE, self._phrases.at):
+                table = self._tables[things.table]
+                fields = [(cue.field, end) for cue, end in last.take(Cue)]
+                if table.happened:
+                    bare = [] if table.labels else [last]
+                    fields += [(table.happened, end) for end in [*bare, *last.after(Plain.HAPPENS)]]
+                for field, end in fields:
+                    if field.dimension.type in kinds and field.dimension.table == things.table:
+                        yield (Item(Column((field,)), owner=things),), end
+
+    def _people(self, cursor: Cursor) -> Found:
+        """As in "who bought X", where one table of people can have done so."""
+        tables = [each for each in self._tables.values() if each.noun in PEOPLE and each.labels]
+        for start in cursor.after(Plain.WHO):
+            for table in () if start.after(Plain.BE) else tables:
+                people = Things(table.name, plural=True)
+                for things, end in self._phrases.narrowed(people, start, True):
+                    yield (Item(owner=things),), replace(end, cost=start.cost + _ANYONE)
+
+
+def _columns(request: Request, cursor: Cursor) -> Requests:
+    is_first = all(item.grouped for item in request.items)
+    for start in cursor.maybe(Plain.DISTINCT):
+        new = replace(request, distinct=request.distinct or start is not cursor)
+        for column, end in columns(start):
+            if column.says_total and flows(column) and is_first:
+                yield new.with_items(Item(column, "sum")), end
+                end = end.paying(1)
+            yield new.with_items(Item(column, distinct=start is not cursor)), end
+
+
+def _counts_of_columns(cursor: Cursor) -> Found:
+    """The number of different cities, or the sum of a column of numbers of seats."""
+    may_add = cursor.after(Plain.HOW_MANY, Plain.SUM)
+    for start in (at for rest in cursor.after(Plain.COUNT) for at in rest.maybe(Plain.DISTINCT)):
+        for column, end in columns(start.paying(1)):
+            if values := tuple(field for field in column.options if not field.measure):
+                yield (Item(replace(column, options=values), "count"),), end
+            if may_add and (tallies := tuple(filter(_is_a_tally, column.options))):
+                yield (Item(replace(column, options=tallies), "sum"),), end
+
+
+def _is_a_tally(field: Attribute) -> bool:
+    words = field.measure.words if field.measure else []
+    return any(word.startswith("number of ") or word.endswith("s") for word in words)
+
+
+def _aggregates(cursor: Cursor) -> Found:
+    """Each function of each column, as in "the lowest and highest price and weight"."""
+
+    def functions(at: Cursor) -> Iterator[tuple[Plain, Cursor]]:
+        return at.senses(*FUNCTIONS)
+
+    def more_columns(at: Cursor) -> Iterator[tuple[Column, Cursor]]:
+        # With "the", it is a thing of its own.
+        return iter(()) if at.after(Plain.ARTICLE) else columns(at)
+
+    for named, rest in _series(functions, functions, cursor):
+        for start in rest.maybe(Plain.OF):
+            for listed, end in _series(columns, more_columns, start):
+                pairs = [(column, sense) for column in listed for sense in named]
+                if all(may_take(sense, column) for column, sense in pairs):
+                    yield tuple(Item(column, FUNCTIONS[sense]) for column, sense in pairs), end
+
+
+def _series(
+    first: Callable[[Cursor], Iterator[tuple[Member, Cursor]]],
+    later: Callable[[Cursor], Iterator[tuple[Member, Cursor]]],
+    cursor: Cursor,
+) -> Iterator[tuple[tuple[Member, ...], Cursor]]:
+    for member, rest in first(cursor):
+        yield (member,), rest
+        for start in rest.past(Plain.COMMA, Plain.AND, most=2)[1:]:
+            yield from (((member, *more), end) for more, end in _series(later, later, start))
+
+
+def _ranked_values(request: Request, cursor: Cursor) -> Requests:
+    """As in "the most common colour" and "top 3 cities"."""
+    for limit, from_top, start in [(None, True, cursor), *limits(cursor)]:
+        for sense, rest in start.senses(Plain.COMMONEST, Plain.RAREST):
+            for column, end in columns(rest):
+                rank = Rank(Total("count"), sense is Plain.COMMONEST, not column.plural)
+                ranked = replace(request, rank=rank, limit=limit or None)
+                yield ranked.with_items(Item(column)), end
+        for column, end in () if limit is None else columns(start):
+            count = limit or (TEN if column.plural else 1)
+            yield replace(request, limit=count, from_top=from_top).with_items(Item(column)), end

@@ -1,0 +1,23 @@
+-- Keys in both directions, two roles of one table, a table of pairs, and codes for keys.
+CREATE TABLE Ref_Degree_Types (Degree_Type_Code CHAR(15) PRIMARY KEY, Degree_Type_Description VARCHAR(255));
+INSERT INTO Ref_Degree_Types VALUES ('BA','Bachelor'),('MA','Master'),('PHD','Doctorate');
+CREATE TABLE Addresses (address_id INTEGER PRIMARY KEY, line_1 TEXT, city TEXT, state_province_county TEXT, country TEXT);
+INSERT INTO Addresses VALUES (1,'1 A St','Leeds','Yorkshire','UK'),(2,'2 B St','Lyon','Rhone','France'),(3,'3 C St','Leeds','Yorkshire','UK');
+CREATE TABLE Departments (department_id INTEGER PRIMARY KEY, department_name TEXT, department_description TEXT, budget REAL, building TEXT, head_id INT REFERENCES Teachers(teacher_id));
+INSERT INTO Departments VALUES (1,'history','old',100,'North',1),(2,'computer science','new',300,'South',2),(3,'art','nice',50,'North',NULL);
+CREATE TABLE Teachers (teacher_id INTEGER PRIMARY KEY, Name TEXT, Age TEXT, Hometown TEXT, department_id INT REFERENCES Departments(department_id), Rank TEXT);
+INSERT INTO Teachers VALUES (1,'Ann Bell','32','Leeds',1,'Professor'),(2,'Cy Dorn','45','Lyon',2,'Lecturer'),(3,'Eve Fox','29','Leeds',2,'Lecturer');
+CREATE TABLE Pupils (pupil_id INTEGER PRIMARY KEY, first_name TEXT, middle_name TEXT, last_name TEXT, grade INT, current_address_id INT REFERENCES Addresses(address_id), permanent_address_id INT REFERENCES Addresses(address_id), date_first_registered DATETIME, date_left DATETIME, Degree_Type_Code CHAR(15) REFERENCES Ref_Degree_Types(Degree_Type_Code), other_details TEXT);
+INSERT INTO Pupils VALUES (1,'Gus','A','Hall',9,1,2,'2010-01-01 00:00:00','2012-01-01 00:00:00','BA','x'),(2,'Ida','B','Jay',10,1,1,'2011-01-01 00:00:00','2013-01-01 00:00:00','BA','y'),(3,'Kit','C','Lee',9,2,3,'2012-01-01 00:00:00','2014-01-01 00:00:00','MA','z'),(4,'Gus','D','Moe',11,3,3,'2012-05-01 00:00:00','2015-01-01 00:00:00','MA',NULL);
+CREATE TABLE Courses (course_id INTEGER PRIMARY KEY, course_name TEXT, credits INT, teacher_id INT REFERENCES Teachers(teacher_id));
+INSERT INTO Courses VALUES (1,'math',3,2),(2,'Rome',4,1),(3,'AI',4,2);
+CREATE TABLE Pupil_Courses (pupil_id INT REFERENCES Pupils(pupil_id), course_id INT REFERENCES Courses(course_id), score REAL, IsRepeat TEXT);
+INSERT INTO Pupil_Courses VALUES (1,1,70,'T'),(1,2,80,'F'),(2,1,90,'F'),(3,3,55,'F');
+CREATE TABLE Follower (pupil_id INT REFERENCES Pupils(pupil_id), follower_id INT REFERENCES Pupils(pupil_id));
+INSERT INTO Follower VALUES (1,2),(1,3),(2,3);
+CREATE TABLE region (Code TEXT PRIMARY KEY, Name TEXT, Continent TEXT, Population INT, SurfaceArea REAL, FoundedYear INT, LifeExpectancy REAL);
+INSERT INTO region VALUES ('AAA','Aland','Europe',100,5,1920,80),('BBB','Borda','Asia',900,50,1950,70),('CCC','Cyra','Asia',400,70,1991,60);
+CREATE TABLE town (ID INT PRIMARY KEY, Name TEXT, RegionCode TEXT REFERENCES region(Code), District TEXT, Population INT);
+INSERT INTO town VALUES (1,'Alby','AAA','East',10),(2,'Bix','BBB','West',200),(3,'Cor','BBB','West',300);
+CREATE TABLE regioncrop (RegionCode TEXT REFERENCES region(Code), Crop TEXT, IsNative TEXT, Percentage REAL, PRIMARY KEY(RegionCode,Crop));
+INSERT INTO regioncrop VALUES ('AAA','Rye','T',60),('AAA','Oats','F',40),('BBB','Rice','T',90),('BBB','Rye','F',10);
