@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from sqlchord.cli.printing import tell, warn
+from sqlchord.core.text import first_few
 
 if TYPE_CHECKING:
     from sqlchord.core.drafting.draft import Draft
@@ -69,7 +70,7 @@ def _report_files(draft: "Draft") -> None:
         tell(f"{', '.join(draft.kept)}, left as they are.{remark}", "Kept", "green")
     for file, entries in draft.kept.items():
         if entries:
-            tell(f"to {file}, {_listed(entries)}.", "Would add")
+            tell(f"to {file}, {first_few(entries, _MOST_LISTED)}.", "Would add")
     if any(draft.kept.values()):
         tell("To take any of these, draft into an empty folder and copy them from there.")
     if draft.calls:
@@ -84,14 +85,10 @@ def _report_review(draft: "Draft") -> None:
     if guesses := [f"{count} in {file}" for file, count in draft.written.items() if count]:
         tell(f"the guesses marked {REVIEW}: {', '.join(guesses)}.", "Review")
     if draft.sensitive and "policy.yaml" in draft.written:
+        columns = first_few(list(draft.sensitive), _MOST_LISTED)
         tell(
-            f"{_listed(list(draft.sensitive))}. Their values are in no file, index or prompt. "
+            f"{columns}. Their values are in no file, index or prompt. "
             f"They can still be queried, except with --role {RESTRICTED_ROLE}: to bar them for "
             "everyone, remove them from the pack.",
             "Sensitive",
         )
-
-
-def _listed(entries: list[str]) -> str:
-    more = len(entries) - _MOST_LISTED
-    return ", ".join(entries[:_MOST_LISTED]) + (f" and {more} more" if more > 0 else "")

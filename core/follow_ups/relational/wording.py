@@ -138,7 +138,10 @@ def _facts(plan: plans.Plan, links: Sequence[Link]) -> Iterator[Fact]:
     if ranking := plan.ranking:
         yield from (Fact(Facet.RANKED, ranking.value), Fact(Facet.ORDER, ranking.descending))
         yield from [Fact(Facet.LIMIT, ranking.limit)] if ranking.limit else []
-    yield from _conditions(plan.filters, links)
+    # That a group has a value is the planner's doing, and nothing that was said.
+    unsaid = [plans.Known(v) for v in plan.outputs if isinstance(v, plans.Attribute)]
+    said = [each for each in plan.filters if not (plan.is_grouped and each in unsaid)]
+    yield from _conditions(said, links)
 
 
 def _conditions(filters: Sequence[plans.Filter], links: Sequence[Link]) -> Iterator[Fact]:
