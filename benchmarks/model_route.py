@@ -1,9 +1,10 @@
 """The model route beside the zero-shot baseline, on the endpoint that the environment names.
 
-python -m benchmarks.model_route WORK_DIR [--sample final] [--systems A B] [--sets A B] [--show]
+python -m benchmarks.model_route WORK_DIR SAMPLE [--size N] [--systems A B] [--sets A B] [--show]
 
 SQLCHORD_SHARED_DIR holds the questions and data. WORK_DIR keeps the samples and the answers, so a
-second run only scores. Study the failures of `--sample study`, and keep `final` unread.
+second run only scores. A new SAMPLE is drawn from the questions that no other there holds: once
+its failures have been read and mended, take the next figure on a new one.
 """
 
 import argparse
@@ -117,10 +118,20 @@ def report(outcomes: dict[tuple[str, str], list[Outcome]], show: bool) -> None:
             print(f"  {answer['message'] or answer['summary']}")
 
 
+def write_sample(folder: Path, every: list[Source], size: int) -> None:
+    earlier = (file for source in every for file in folder.parent.glob(f"*/{source.name}.jsonl"))
+    sample = draw(every, size, {q["id"] for file in earlier for q in read_records(file)})
+    folder.mkdir()
+    for name, records in sample.items():
+        lines = "".join(f"{json.dumps(record)}\n" for record in records)
+        (folder / f"{name}.jsonl").write_text(lines, "utf-8")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("work", type=Path)
-    parser.add_argument("--sample", choices=("study", "final"), default="study")
+    parser.add_argument("sample", help="any name")
+    parser.add_argument("--size", type=int, default=40, help="questions a set, in a new sample")
     parser.add_argument("--systems", nargs="*", choices=SYSTEMS, default=["pipeline", "zero_shot"])
     parser.add_argument("--sets", nargs="+", choices=SETS, default=SETS)
     parser.add_argument("--show", action="store_true", help="list the failures")
@@ -129,13 +140,9 @@ def main() -> None:
         parser.error("set SQLCHORD_SHARED_DIR to the folder of the questions and data")
     shared, work = Path(os.environ["SQLCHORD_SHARED_DIR"]), options.work.absolute()
     every = sources(shared, work)
-    if not (work / "final").exists():
-        for (sample, name), records in draw(every).items():
-            (work / sample).mkdir(exist_ok=True)
-            lines = "".join(f"{json.dumps(record)}\n" for record in records)
-            (work / sample / f"{name}.jsonl").write_text(lines, "utf-8")
+    if not (folder := work / options.sample).exists():
+        write_sample(folder, every, options.size)
 
-    folder = work / options.sample
     runs = [
         (source, folder / f"{source.name}.jsonl", folder / f"{source.name}.{system}.jsonl", system)
         for source in every

@@ -1,10 +1,10 @@
-"""Two disjoint, seeded samples of three sets of questions: one to study, and one to report."""
+"""Disjoint, seeded samples of three sets of questions."""
 
 import hashlib
 import json
 import runpy
 import sqlite3
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
@@ -16,9 +16,8 @@ Record = dict[str, Any]
 
 SEED = 1
 SETS = ("warehouses", "bird", "sm3")
-FINAL, STUDY = 40, 25
 # One in forty of SM3's questions is unanswerable, which a plain sample would hardly try.
-FINAL_UNANSWERABLE, STUDY_UNANSWERABLE = 6, 4
+SM3_UNANSWERABLE = 0.15
 PACKS = Path(__file__).with_name("packs")
 
 
@@ -63,32 +62,21 @@ def sources(shared: Path, work: Path) -> list[Source]:
     return found
 
 
-def draw(every: list[Source]) -> dict[tuple[str, str], list[Record]]:
-    """By sample and source."""
+def draw(every: list[Source], size: int, taken: Container[str]) -> dict[str, list[Record]]:
+    """By source, up to `size` questions of each set, from those whose ids are not `taken`."""
     *warehouses, bird, sm3 = every
-    declined = _shuffled(record for source in warehouses for record in _declined(source))
-    # Few are declined, so the study sample is filled with questions that the planner answers.
-    others = _shuffled(q for source in warehouses for q in source.questions() if q not in declined)
-    of_bird, of_sm3 = _shuffled(bird.questions()), _shuffled(_runnable(sm3))
-    splits = [
-        (declined[:FINAL], [*declined[FINAL:], *others][:STUDY]),
-        _split(of_bird, FINAL, STUDY),
-        _split([q for q in of_sm3 if not q["sql"]], FINAL_UNANSWERABLE, STUDY_UNANSWERABLE),
-        _split(
-            [q for q in of_sm3 if q["sql"]], FINAL - FINAL_UNANSWERABLE, STUDY - STUDY_UNANSWERABLE
-        ),
+    left = {s.name: [q for q in s.questions() if q["id"] not in taken] for s in every}
+    declined = _shuffled(q for source in warehouses for q in _declined(source, left[source.name]))
+    # Few are declined, so a sample is filled with questions that the planner answers.
+    others = _shuffled(q for source in warehouses for q in left[source.name] if q not in declined)
+    of_sm3 = _shuffled(_runnable(sm3, left[sm3.name]))
+    unanswerable = [q for q in of_sm3 if not q["sql"]][: round(size * SM3_UNANSWERABLE)]
+    sample = [
+        *[*declined, *others][:size],
+        *_shuffled(left[bird.name])[:size],
+        *[*unanswerable, *(q for q in of_sm3 if q["sql"])][:size],
     ]
-    return {
-        (sample, source.name): _shuffled(
-            record for split in splits for record in split[at] if record["source"] == source.name
-        )
-        for at, sample in enumerate(("final", "study"))
-        for source in every
-    }
-
-
-def _split(records: list[Record], final: int, study: int) -> tuple[list[Record], list[Record]]:
-    return records[:final], records[final : final + study]
+    return {name: _shuffled(q for q in sample if q["source"] == name) for name in left}
 
 
 def _shuffled(records: Iterable[Record]) -> list[Record]:
@@ -101,8 +89,7 @@ def _with_hint(record: Record) -> Record:
     return record | {"question": f"{record['question']} Hint: {hint}"} if hint else record
 
 
-def _declined(source: Source) -> list[Record]:
-    questions = source.questions()
+def _declined(source: Source, questions: list[Record]) -> list[Record]:
     requests = (Request(question=q["question"], ref=q["id"], as_of=q["as_of"]) for q in questions)
     with Client(source.pack, database_url=source.url) as client:
         answers = client.batch(requests, route="planner")
@@ -110,10 +97,10 @@ def _declined(source: Source) -> list[Record]:
     return [question for question in questions if question["id"] in passed_on]
 
 
-def _runnable(source: Source) -> Iterable[Record]:
+def _runnable(source: Source, questions: list[Record]) -> Iterable[Record]:
     """Without the few whose gold query only PostgreSQL accepts."""
     with closing(source.connect()) as database:
-        for question in source.questions():
+        for question in questions:
             try:
                 database.execute(f"EXPLAIN {question['sql'] or 'SELECT 1'}")
             except sqlite3.OperationalError:
