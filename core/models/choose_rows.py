@@ -40,6 +40,7 @@ class SaidMention(Reply):
     words: str
     table: str
     full_name: str | None = None
+    reported_as: str | None = None
     description: str | None = None
 
 

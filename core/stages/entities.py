@@ -22,7 +22,10 @@ def link_entities(question: Question, lookup: Lookup, dataset: Dataset) -> Entit
     for mention in dict.fromkeys(lookup.mentions):
         full = found[in_full[mention]] if mention in in_full else None
         by_name = _reconciled(found[mention], _said_as(full, mention.text), question.pins)
-        if link := by_name or _by_key(mention, dataset):
+        link = (
+            by_name or _by_key(mention, dataset) or _by_holder(mention, lookup, question, dataset)
+        )
+        if link:
             links.append(link)
         else:
             absent.append(mention)
@@ -41,6 +44,20 @@ def _link_all(
 def _by_key(mention: Mention, dataset: Dataset) -> Link | None:
     row = row_with_key(mention.table, mention.text, dataset)
     return row and Link(mention=mention.text, how="its key", **dict(row))
+
+
+def _by_holder(
+    mention: Mention, lookup: Lookup, question: Question, dataset: Dataset
+) -> Link | None:
+    """The company that reports for an absent one. It is another entity, so only a candidate."""
+    if not (name := lookup.reported_as.get(mention.text)):
+        return None
+    holder = mention.model_copy(update={"text": name})
+    link = _said_as(_link_all([holder], dataset, question.pins)[holder], mention.text)
+    if link is None or link.id in question.pins:
+        return link
+    how = f'none, but "{name}" is said to report for it'
+    return link.model_copy(update={"how": how, "namesakes": _choices(link)})
 
 
 def _said_as(link: Link | None, words: str) -> Link | None:

@@ -102,6 +102,9 @@ def _with_choices(lookup: Lookup, reply: RowsReply, dataset: Dataset) -> Lookup:
                 for words, said in mentions.items()
                 if said.full_name and said.full_name.casefold() != words.casefold()
             },
+            "reported_as": {
+                words: said.reported_as for words, said in mentions.items() if said.reported_as
+            },
         }
     )
 

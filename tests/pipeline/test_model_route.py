@@ -361,3 +361,27 @@ def test_a_denied_name_is_refused_without_a_reflection(ask, model, sql):
     model.says(sql=query(sql))
     answer = ask(QUESTION, role="valley_agent")
     assert (answer.status, answer.usage.model_calls) == ("refused", 3)
+
+
+@pytest.mark.parametrize(
+    ("singled_out", "status"), [(True, "answered"), (False, "needs_clarification")]
+)
+def test_the_holder_of_an_absent_name_is_only_a_candidate(ask, model, singled_out, status):
+    model.says(
+        rows=choice(words="Zorblatt Cider", reported_as="Bramblecote Farm"),
+        sql=query(kilos(), singled_out=singled_out),
+    )
+    answer = ask("weight of quince gathered by Zorblatt Cider")
+    assert answer.status == status
+    assert '"Bramblecote Farm" is said to report for it' in model.prompts["sql"][0]
+
+
+def test_a_holder_never_displaces_a_name_that_is_held(ask, model):
+    model.says(rows=choice(reported_as="O'Dell Orchards"))
+    assert ask(QUESTION).rows == [[75.5]]
+    assert f"grower.grower_id = {ODELL}" not in model.prompts["sql"][0]
+
+
+def test_an_absent_holder_leaves_the_name_absent(ask, model):
+    model.says(rows=choice(words="Zorblatt Cider", reported_as="Zorblatt Holdings"))
+    assert ask("weight of quince gathered by Zorblatt Cider").status == "unanswerable"
