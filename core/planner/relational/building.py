@@ -139,14 +139,16 @@ class Builder:
             owner.unsaid
             and each.field
             and not each.field.measure
-            and each.field not in table.labels
+            and (each.field not in table.labels or (len(table.keys) > 1 and not self._hidden))
             for owner, each in zip(owners, self._asked, strict=True)
         )
         is_grouped = any(each.item.grouped and each.field for each in self._asked)
         distinct = self._request.distinct or (is_of_values and (len(shown) == 1 or is_grouped))
         context: list[Value] = []
         if not distinct:
-            is_told = any(value in (*table.keys, *table.labels) for value in shown)
+            is_told = any(
+                names and set(names) <= set(shown) for names in (table.keys, table.labels)
+            )
             context += [] if is_told else table.labels or table.keys
             context += (key for key in table.keys if key in table.shown)
             compared = (each.value for each in frame.filters if isinstance(each, Compare | Versus))

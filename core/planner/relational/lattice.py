@@ -28,9 +28,10 @@ from sqlchord.core.planner.unread import UnreadError
 
 Meaning = TypeVar("Meaning")
 
+TOO_MANY_WAYS = "It can be read in too many ways. Ask one thing at a time."
 _LONGEST_PHRASE = 12
 # Steps of the grammar. An ordinary question takes a few thousand.
-_MOST_STEPS = 400_000
+_MOST_STEPS = 200_000
 # For taking apart a longer phrase, and for passing over a word that the pack knows.
 _BROKEN = 2
 _PASSED_OVER = 4
@@ -102,7 +103,7 @@ class Lattice:
         """The words of a sense or a class that come next, past any that add nothing."""
         self._steps += 1
         if self._steps > _MOST_STEPS:
-            raise UnreadError(reason="It can be read in too many ways. Ask one thing at a time.")
+            raise UnreadError(reason=TOO_MANY_WAYS)
         self.furthest = max(self.furthest, at)
         return self._next(at).get(sort, ())
 

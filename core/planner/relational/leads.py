@@ -42,6 +42,12 @@ class Lead:
         return self.senses[:1] in ((Plain.BE,), (Plain.HAVE,))
 
     @property
+    def only_equates(self) -> bool:
+        """It says that one thing is another, and not that they are related."""
+        is_bare = set(self.senses) <= {Plain.BE, Plain.NOT, *RELATIVES}
+        return is_bare and self.senses != (Plain.NOT,) and not (self.role or self.deed)
+
+    @property
     def needs_another_table(self) -> bool:
         """Those "who speak French" are not those whose own country is France."""
         return self.has(Plain.LINK) or bool(self.role or self.deed)

@@ -75,9 +75,10 @@ class Lexicon:
         catalog = dataset.derived(read_catalog)
         for table in self.tables.values():
             self._add_nouns(table.subject.words, Noun(table.name))
-            self._add(
-                (v for word in table.subject.words for v in verb_forms(word)), Deed(table.name)
-            )
+            # Of a table of pairs, a verb would not say who did it to whom.
+            if not self.links.has_rivals(table.name):
+                verbs = (verb for word in table.subject.words for verb in verb_forms(word))
+                self._add(verbs, Deed(table.name))
             for condition in table.subject.conditions.values():
                 self._add(condition.words, Flag(condition))
             for field in table.fields.values():

@@ -108,6 +108,10 @@ class Links:
         is_guessed = any(hop != by and self._has_rival(hop.key) for hop in route)
         return None if is_guessed else route
 
+    def has_rivals(self, table: str) -> bool:
+        """Whether two of the table's keys lead to one table."""
+        return any(hop.forward and self._has_rival(hop.key) for hop in self._hops[table])
+
     def is_to_one(self, route: Route) -> bool:
         return all(hop.forward or self._is_unique(hop.key.table, hop.key.column) for hop in route)
 

@@ -12,6 +12,7 @@ from sqlchord.core.planner.relational.heads import Found, Heads, ranks_of
 from sqlchord.core.planner.relational.lattice import Cursor
 from sqlchord.core.planner.relational.leads import RELATIVES, Lead, leads, stranded
 from sqlchord.core.planner.relational.lexicon import Lexicon
+from sqlchord.core.planner.relational.links import backwards
 from sqlchord.core.planner.relational.meanings import Column, Deed, Noun
 from sqlchord.core.planner.relational.things import (
     Rank,
@@ -136,9 +137,11 @@ class NounPhrases:
                 whole = Lead(
                     lead.senses + tail.senses, lead.role or tail.role, lead.deed or tail.deed
                 )
-                yield from (
-                    (new, end.paying(c)) for new, c in related(things, other, whole, self._lexicon)
-                )
+                if whole.only_equates:
+                    yield self._playing(things, other, whole.negated), end
+                    continue
+                for new, cost in related(things, other, whole, self._lexicon):
+                    yield new, end.paying(cost)
             if lead.senses == (Plain.NOT,) and other.table == things.table:
                 yield self._except(things, other), rest
         for deed, rest in () if lead.deed else cursor.take(Deed):
@@ -154,6 +157,12 @@ class NounPhrases:
             yield from (
                 (things.meeting(f), end) for f in having(owner, total, bound, self._lexicon)
             )
+
+    def _playing(self, things: Things, other: Things, negated: bool) -> Things | None:
+        """Employees who "are managers" do not have one: they are someone's."""
+        if other.table != things.table or not other.role or other.filters or other.rank:
+            return None
+        return things.meeting(*self._lexicon.links.carried(backwards((other.role,)), (), negated))
 
     def _except(self, things: Things, other: Things) -> Things | None:
         keys, filters = self._lexicon.tables[things.table].keys, settled(other, self._lexicon)

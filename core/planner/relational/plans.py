@@ -2,14 +2,19 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import islice
 
 from sqlchord.core.planner.relational.building import Builder, Candidate, Ranked
+from sqlchord.core.planner.relational.lattice import TOO_MANY_WAYS
 from sqlchord.core.planner.relational.lexicon import Lexicon
 from sqlchord.core.planner.relational.meanings import Column
 from sqlchord.core.planner.relational.noun_phrases import flows
 from sqlchord.core.planner.relational.placing import placings
 from sqlchord.core.planner.relational.requests import Item, Request
 from sqlchord.core.planner.relational.things import Total
+from sqlchord.core.planner.unread import UnreadError
+
+_MOST_PLACINGS = 1_000
 
 
 def plans_of(request: Request, lexicon: Lexicon) -> Iterator[tuple[Candidate, int]]:
@@ -28,7 +33,10 @@ def plans_of(request: Request, lexicon: Lexicon) -> Iterator[tuple[Candidate, in
         request.order and request.order.by,
     ]
     hidden = {by: _item(by, request, ranking) for by in extra if by}
-    for placed, cost in placings([*request.items, *hidden.values()], lexicon):
+    ways = list(islice(placings([*request.items, *hidden.values()], lexicon), _MOST_PLACINGS + 1))
+    if len(ways) > _MOST_PLACINGS:
+        raise UnreadError(reason=TOO_MANY_WAYS)
+    for placed, cost in ways:
         asked, others = placed[: len(request.items)], placed[len(request.items) :]
         builder = Builder(request, ranking, asked, dict(zip(hidden, others, strict=True)), lexicon)
         if candidate := builder.build():

@@ -35,3 +35,9 @@ SELECT 500;
 -- Return the continents with total population over 1000.
 -- What continent is Bix in?
 SELECT 'Asia';
+-- Show the ids of pupils who are followers.
+SELECT 2 UNION ALL SELECT 3;
+-- teachers who are not heads
+SELECT 'Eve Fox';
+-- list all crops
+SELECT DISTINCT Crop FROM regioncrop;
