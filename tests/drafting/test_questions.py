@@ -111,3 +111,12 @@ def test_a_tie_for_the_one_that_is_asked_of_is_said(drafted):
 def test_namesakes_in_a_list_can_be_told_apart(drafted):
     rows = ask(drafted("clinic"), "names of female patients").rows
     assert rows[:2] == [["Ada Pike", 3], ["Ada Pike", 4]]
+
+
+def test_the_manuals_examples_are_among_those_tested():
+    manual = (HERE.parents[1] / "docs" / "onboarding.md").read_text("utf-8")
+    rows = manual.partition("| Kind | Examples |")[2].partition("\n\n")[0].splitlines()
+    answered = {case.values[1] for case in cases()} | {"products sorted by price"}
+    for row in rows[2:]:
+        tested = {text for _, text in DECLINED} if "Declined" in row else answered
+        assert set(row.split("`")[1::2]) <= tested
