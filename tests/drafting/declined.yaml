@@ -67,3 +67,5 @@ school:
     - What is the grade of Ida. When was the course taken
   all that there are, or those in use:
     - What are the different degree type codes?
+  another table's column of the same common name:
+    - what are the descriptions of pupils

@@ -120,3 +120,8 @@ def test_the_manuals_examples_are_among_those_tested():
     for row in rows[2:]:
         tested = {text for _, text in DECLINED} if "Declined" in row else answered
         assert set(row.split("`")[1::2]) <= tested
+
+
+def test_a_question_is_declined_on_tables_with_no_key(drafted):
+    answer = ask(drafted("travel"), "Will it rain?")
+    assert (answer.status, len(answer.suggestions)) == ("needs_model", 3)

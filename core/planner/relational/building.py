@@ -18,7 +18,7 @@ from sqlchord.core.planner.plan import (
     parts_of,
 )
 from sqlchord.core.planner.relational.comparisons import bounded
-from sqlchord.core.planner.relational.lexicon import Lexicon
+from sqlchord.core.planner.relational.lexicon import Lexicon, Table
 from sqlchord.core.planner.relational.links import Route, backwards
 from sqlchord.core.planner.relational.meanings import Column
 from sqlchord.core.planner.relational.placing import Frame, Node, Placed, frame_of
@@ -133,24 +133,15 @@ class Builder:
 
     def _listed(self, plan: Plan, values: dict[Placed, list[Value]], frame: Frame) -> Plan | None:
         shown = [value for each in self._asked for value in values[each]]
-        owners = [each.owner for each in self._asked]
         table = self._lexicon.tables[frame.table]
-        is_of_values = all(
-            owner.unsaid
-            and each.field
-            and not each.field.measure
-            and (each.field not in table.labels or (len(table.keys) > 1 and not self._hidden))
-            for owner, each in zip(owners, self._asked, strict=True)
-        )
-        is_grouped = any(each.item.grouped and each.field for each in self._asked)
-        distinct = self._request.distinct or (is_of_values and (len(shown) == 1 or is_grouped))
+        distinct = self._request.distinct or self._asks_for_values(shown, table)
         context: list[Value] = []
         if not distinct:
             is_told = any(
                 names and set(names) <= set(shown) for names in (table.keys, table.labels)
             )
             context += [] if is_told else table.labels or table.keys
-            context += (key for key in table.keys if key in table.shown)
+            context += (key for key in table.keys if key in table.shown or len(table.keys) > 1)
             compared = (each.value for each in frame.filters if isinstance(each, Compare | Versus))
             if any(not each.field and each.owner.table == frame.table for each in self._asked):
                 # A row with no name is told by all that it holds.
@@ -158,6 +149,18 @@ class Builder:
         context = [value for value in dict.fromkeys(context) if value not in shown]
         outputs = tuple(dict.fromkeys([*shown, *context]))
         return replace(plan, outputs=outputs, distinct=distinct, context=tuple(context))
+
+    def _asks_for_values(self, shown: list[Value], table: Table) -> bool:
+        """Whether a row that comes twice would say nothing more, as in "list the countries"."""
+        fields = [each.field for each in self._asked if each.field and not each.field.measure]
+        if len(fields) < len(self._asked):
+            return False
+        has_name = any(field in table.labels for field in fields)
+        if not (table.keys or self._hidden) and (has_name or not table.labels):
+            return True
+        is_one_list = len(shown) == 1 or any(each.item.grouped for each in self._asked)
+        is_of_rows = has_name and (len(table.keys) < 2 or bool(self._hidden))
+        return is_one_list and not is_of_rows and all(each.owner.unsaid for each in self._asked)
 
     def _grouped(self, plan: Plan, values: dict[Placed, list[Value]], frame: Frame) -> Plan | None:
         request, ranking = self._request, self._ranking

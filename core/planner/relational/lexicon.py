@@ -27,9 +27,9 @@ from sqlchord.core.planner.relational.meanings import (
 )
 
 # Words for a column that any table might have, though just one does.
-_ANYONES = frozenset(
+_GENERIC = frozenset(
     form(word)
-    for word in "name id type kind title description date".split()
+    for word in "name id code type kind title description date status".split()
     for form in (str, plural)
 )
 
@@ -115,16 +115,15 @@ class Lexicon:
                 if one == word:
                     options[key_of(plural(word)), True][field] = None
         for (key, is_plural), fields in options.items():
-            is_only = len(fields) == 1 and key not in _ANYONES
-            self.phrases[key].append(
-                Column(
-                    tuple(fields),
-                    is_plural,
-                    None,
-                    is_only,
-                    key.startswith("total") and not is_plural,
-                )
+            is_generic = key in _GENERIC
+            column = Column(
+                tuple(fields),
+                is_plural,
+                qualified=len(fields) == 1 and not is_generic,
+                says_total=key.startswith("total") and not is_plural,
+                is_generic=is_generic,
             )
+            self.phrases[key].append(column)
 
     def _add_ranks(self, field: Attribute) -> None:
         if measure := field.measure:

@@ -112,6 +112,10 @@ class Links:
         """Whether two of the table's keys lead to one table."""
         return any(hop.forward and self._has_rival(hop.key) for hop in self._hops[table])
 
+    def extends(self, route: Route) -> bool:
+        """Whether each table on the way refers to nothing else, as `player` does to `person`."""
+        return all(sum(h.forward for h in self._hops[hop.key.table]) == 1 for hop in route)
+
     def is_to_one(self, route: Route) -> bool:
         return all(hop.forward or self._is_unique(hop.key.table, hop.key.column) for hop in route)
 

@@ -42,6 +42,8 @@ class Column:
     qualified: bool = False
     # Its name begins with "total", and so may ask for a sum as well.
     says_total: bool = False
+    # Any table might have a column so called, and one that lacks it does not borrow another's.
+    is_generic: bool = False
 
 
 @dataclass(frozen=True)

@@ -117,6 +117,7 @@ def nearest(table: str, column: Column, lexicon: Lexicon) -> dict[Attribute, Rou
         for field in column.options
         if (route := lexicon.links.upward(table, field.dimension.table, column.role)) is not None
         and len(route) <= MOST_UNSAID_HOPS
+        and (column.role or not column.is_generic or lexicon.links.extends(route))
     }
     return {f: route for f, route in routes.items() if len(route) == min(map(len, routes.values()))}
 

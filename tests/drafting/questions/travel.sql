@@ -28,3 +28,5 @@ SELECT 'Zelham Intl';
 SELECT 'Numa Strip';
 -- number of flights by month
 SELECT month, COUNT(*) FROM flights GROUP BY 1;
+-- the origin of flights in March
+SELECT 'ZEL' UNION ALL SELECT 'QRA';
