@@ -252,14 +252,14 @@ def _names_a_role(column: ColumnSample, target: TableSample, key: ColumnSample) 
 
 def _has_its_name(column: ColumnSample, target: TableSample, key: ColumnSample) -> bool:
     """The same name as the first column of a table, where that name is particular."""
+    if column.words != key.words or key is not next(iter(target.columns.values())):
+        return False
     is_particular = len(key.words) > 1 and key.words[-1] in (*KEY_WORDS, "name")
     is_run_together = len(key.words) == 1 and key.words[0].endswith("id") and key.words != ("id",)
-    is_first = key is next(iter(target.columns.values()))
     # A word of text that recurs here, and that heads a list there: `carrier`.
     recurs = column.holds == "text" and max(column.values.values(), default=0) > 1
     is_listed = recurs and " ".join(key.words) not in _ANY_TABLES
-    is_telling = is_particular or is_run_together or is_listed
-    return column.words == key.words and is_first and is_telling
+    return is_particular or is_run_together or is_listed
 
 
 def _ends_with(words: Words, end: Words) -> bool:
