@@ -64,5 +64,5 @@ class ModelError(SqlchordError):
 
 def missing_extra(extra: str) -> SettingsError:
     return SettingsError(
-        f"This needs the {extra} extra. Install it with: pip install 'sqlchord[{extra}]'"
+        f"This needs the {extra} extra. In sqlchord's checkout, run: pip install '.[{extra}]'"
     )

@@ -16,6 +16,7 @@ _SEXES = {
     ("f", "female"): ["female", "woman", "women"],
     ("m", "male"): ["male", "man", "men"],
 }
+_MOST_TRAITS = 2
 _COUNTRY_WORDS = ("country", "nation", "nationality", "citizenship")
 
 
@@ -46,12 +47,15 @@ def _reference(outline: Outline) -> Guess:
 def _entity(outline: Outline) -> Guess:
     sample, label = outline.sample, outline.label or ""
 
-    def source(kind: str, name: exp.Expr) -> dict[str, str]:
-        query = exp.select(exp.column(outline.key or "", quoted=True), name)
+    def by_key(*values: exp.Expr) -> str:
+        query = exp.select(exp.column(outline.key or "", quoted=True), *values)
         table = table_node(outline.name)
         for part in table.parts:
             part.set("quoted", True)
-        return {"kind": kind, "sql": query.from_(table).sql(PACK_DIALECT)}
+        return query.from_(table).sql(PACK_DIALECT)
+
+    def source(kind: str, name: exp.Expr) -> dict[str, str]:
+        return {"kind": kind, "sql": by_key(name)}
 
     cells = {name: exp.column(name, quoted=True) for name in sample.columns}
     names = [source("everyday", cells[name]) for name in outline.aliases]
@@ -60,10 +64,21 @@ def _entity(outline: Outline) -> Guess:
         spaced = exp.DPipe(this=cells[outline.given_name], expression=exp.Literal.string(" "))
         names.append(source("everyday", exp.DPipe(this=spaced, expression=cells[label])))
     different = len(sample.columns[label].values)
+    telling = [cells[name] for name in _traits(outline)]
     return Guess(
-        filled(key=outline.key, label=label, names=names),
+        filled(key=outline.key, label=label, names=names, traits=telling and by_key(*telling)),
         f"named things; {label} has {different:,} different values in {sample.rows:,} rows read.",
     )
+
+
+def _traits(outline: Outline) -> list[str]:
+    """The columns that tell namesakes apart, the most varied first."""
+    columns = outline.sample.columns
+    if outline.sample.is_whole and outline.sample.has_no_repeats(columns[outline.label or ""]):
+        return []
+    others = [name for name in outline.listed if name not in {*outline.joins, *outline.naming}]
+    others.sort(key=lambda name: -len(columns[name].values))
+    return [*filter(None, [outline.given_name]), *others[:_MOST_TRAITS]]
 
 
 def _values(column: ColumnSample) -> Guess | dict[str, Any]:

@@ -38,6 +38,7 @@ _BEGINNINGS = tuple(
     "creat sign join regist open found built establish releas publi hire start issue post plac "
     "sent submit book record occur file".split()
 )
+_MONEY = frozenset("cents cent pence dollars euros usd eur gbp".split())
 # Columns that it makes sense to add up, by their last word.
 _FLOWS = frozenset(
     "amount total sale revenue quantity profit spend count unit bonus fee cost".split()
@@ -59,15 +60,16 @@ def draft_semantics(
             name: [*own, *offered.get((outline.name, name), [])]
             for name, own in phrases[outline.name].items()
         }
+        subject = _Subject(outline, words)
         entry = {
             "words": [*nouns[outline.name], *offered.get((outline.name, ""), [])],
-            **_Subject(outline, words).entry(),
+            **subject.entry(),
             **filled(roles=_roles(outline, schema, tables)),
         }
         said = [word for at, own in offered.items() if at[0] == outline.name for word in own]
-        subjects[outline.name] = (
-            Guess(entry, f"a model offered these words: {', '.join(said)}.") if said else entry
-        )
+        doubts = [f"a model offered these words: {', '.join(said)}."] if said else []
+        doubts += subject.doubts()
+        subjects[outline.name] = Guess(entry, " ".join(doubts)) if doubts else entry
     return {"relational": True, "subjects": subjects}
 
 
@@ -76,6 +78,7 @@ class _Subject:
         self._outline, self._phrases = outline, phrases
         sample, taken = outline.sample, set[str]()
         self._columns = {name: sample.columns[name] for name in outline.parts}
+        self._dates = [name for name, part in outline.parts.items() if part in ("date", "year")]
         self._titles = {
             name: fresh_name("_".join(column.words), taken)
             for name, column in self._columns.items()
@@ -85,8 +88,7 @@ class _Subject:
         outline, titles = self._outline, self._titles
         measures = [name for name, part in outline.parts.items() if part == "measure"]
         sizes = [name for name in measures if self._columns[name].words[-1] in _SIZES]
-        dates = [name for name, part in outline.parts.items() if part in ("date", "year")]
-        ages = self._own_dates(dates)
+        ages = self._own_dates(self._dates)
         return filled(
             shown=[titles[name] for name in self._shown()],
             size=len(sizes) == 1 and titles[sizes[0]],
@@ -95,6 +97,11 @@ class _Subject:
             measures={titles[name]: self._measure(name, measures) for name in measures},
             conditions=dict(self._conditions()),
         )
+
+    def doubts(self) -> Iterator[str]:
+        if len(self._dates) > 1 and len(self._own_dates(self._dates)) != 1:
+            dates = " or ".join(self._titles[name] for name in self._dates)
+            yield f'to read "in 2025" with no word for a date, add `age:` with {dates}.'
 
     def _own_dates(self, dates: list[str]) -> list[str]:
         """The dates that may be a row's own: when it came to be, and not when it ends or is due."""
@@ -151,7 +158,7 @@ class _Subject:
             column=name,
             unit="percent" if "percent" in column.words else "quantity",
             scale=scale,
-            flow=singular(column.words[-1]) in _FLOWS,
+            flow=_adds_up(column.words),
             verbs=cues_of(column.words[-1:]),
             most=most,
             least=least,
@@ -174,6 +181,11 @@ class _Subject:
                 sql = exp.column(name, quoted=True).eq(yes).sql(PACK_DIALECT)
                 entry = {"words": [phrase], "sql": sql}
                 yield self._titles[name], Guess(entry, f"{name} holds only yes and no.")
+
+
+def _adds_up(words: Words) -> bool:
+    """`total_cents` does, as `total` does."""
+    return singular(words[-2] if len(words) > 1 and words[-1] in _MONEY else words[-1]) in _FLOWS
 
 
 def _yes(column: ColumnSample, is_a_question: bool) -> exp.Expr | None:

@@ -43,7 +43,7 @@ def _link_all(
 
 def _by_key(mention: Mention, dataset: Dataset) -> Link | None:
     row = row_with_key(mention.table, mention.text, dataset)
-    return row and Link(mention=mention.text, how="its key", **dict(row))
+    return Link(mention=mention.text, how="its key", **dict(row)) if row else None
 
 
 def _by_holder(

@@ -41,6 +41,7 @@ def export(
 ) -> None:
     """Write answers as CSV, as an Excel workbook, or as an index with a page for each."""
     from sqlchord.client import Client
+    from sqlchord.pages.exports import holds_questions
     from sqlchord.pages.sources import in_file, stored
     from sqlchord.tasks.intake import ID
 
@@ -51,6 +52,8 @@ def export(
         raise InputError("A file does not say whose its answers are. For --role, give an id.")
     if is_file and Path(source).resolve() == out.resolve():
         raise InputError(f"--out would overwrite the answers in {source}. Name another file.")
+    if kind != "html" and out.is_file() and holds_questions(out):
+        raise InputError(f"--out {out} holds questions, and not an export. Name another file.")
     with (
         Client(settings=settings) as client,
         in_file(client, Path(source))

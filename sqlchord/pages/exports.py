@@ -1,12 +1,14 @@
 """Writing answers to a file, in the format that its name asks for."""
 
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from pathlib import Path
 
 from sqlchord.client import Client
 from sqlchord.core.answers import Answer, Status
-from sqlchord.core.errors import InputError
+from sqlchord.core.errors import InputError, SqlchordError
 from sqlchord.core.files import replacing
+from sqlchord.core.records.files import read_records
 from sqlchord.pages.answer_page import answer_page
 from sqlchord.pages.batch_pages import MOST_PAGES, write_pages
 from sqlchord.pages.csv_export import write_csv, write_table
@@ -49,6 +51,14 @@ def export_html(source: Source, out: Path, watched: Watcher, client: Client) -> 
             waiting = [f"{source.unfinished:,} with no answer yet"] if source.unfinished else []
             write_pages(answers, source.counts, source.title, source.facts + waiting, out, file)
     return []
+
+
+def holds_questions(file: Path) -> bool:
+    """Whether this is a batch's input. An export has the questions too, with their statuses."""
+    with suppress(SqlchordError):
+        first = next(read_records(file), None)
+        return bool(first and "question" in first.fields and "status" not in first.fields)
+    return False
 
 
 def _is_a_page(file: Path) -> bool:

@@ -197,3 +197,13 @@ def test_memory_does_not_grow_with_the_rows(export, cli, tmp_path, suffix):
         assert tracemalloc.get_traced_memory()[1] < source.stat().st_size / 10
     finally:
         tracemalloc.stop()
+
+
+def test_a_file_of_questions_is_not_written_over(cli, batch_id, tmp_path):
+    questions = tmp_path / "questions.csv"
+    questions.write_text("id,question\n1,cheapest fruit\n")
+    for command in (["export", batch_id, "--out"], ["show", batch_id, "--html"]):
+        assert cli(*command, questions).exit_code == 2
+    assert questions.read_text() == "id,question\n1,cheapest fruit\n"
+    for name in ("out.csv", "out.csv", "out.xlsx", "out.xlsx"):
+        assert cli("export", batch_id, "--out", tmp_path / name).exit_code == 0

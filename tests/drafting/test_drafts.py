@@ -159,3 +159,22 @@ def test_init_ends_with_commands_that_work(database, cli, tmp_path, monkeypatch,
     for command in commands[2:4]:
         result = cli(*command[1:])
         assert result.exit_code == 0, result.stdout + result.stderr
+
+
+def test_namesakes_money_in_cents_and_rival_dates_are_provided_for(new_database, tmp_path, cli):
+    url = new_database(
+        "sqlite",
+        "CREATE TABLE guest (id INTEGER PRIMARY KEY, name TEXT, city TEXT, stars INT, nights INT)",
+        "CREATE TABLE stay (id INTEGER PRIMARY KEY, guest_id INT REFERENCES guest (id),"
+        " booked_at DATE, starts_at DATE, total_cents INT)",
+        "INSERT INTO guest VALUES (1, 'Ilse Varga', 'Oslo', 1, 2), (2, 'Ilse Varga', 'Bern', 3, 4),"
+        " (3, 'Odo Prell', 'Oslo', 5, 6)",
+        "INSERT INTO stay VALUES (1, 1, '2025-01-02', '2025-03-04', 900),"
+        " (2, 2, '2025-01-05', '2025-03-09', 700)",
+    )
+    pack = tmp_path / "hotel"
+    cli("init", url, "--out", pack)
+    assert "add `age:` with booked_at or starts_at" in texts(pack)["semantics.yaml"]
+    assert load_pack(pack).semantics.subjects["stay"].measures["total_cents"].flow
+    asked = cli("ask", "how many stays did Ilse Varga have", "--dataset", pack, "--database", url)
+    assert (asked.exit_code, "Oslo" in asked.stdout, "Bern" in asked.stdout) == (3, True, True)

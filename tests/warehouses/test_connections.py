@@ -67,7 +67,7 @@ def test_a_bad_url_is_explained_without_its_password(url, problem):
 
 def test_a_missing_extra_gives_the_line_that_installs_it(monkeypatch):
     monkeypatch.setitem(sys.modules, "psycopg", None)
-    with pytest.raises(SettingsError, match=r"pip install 'sqlchord\[postgres\]'"):
+    with pytest.raises(SettingsError, match=r"pip install '\.\[postgres\]'"):
         Warehouse("postgresql://127.0.0.1/sales")
 
 
