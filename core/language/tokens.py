@@ -26,6 +26,7 @@ _SPELLINGS = {"&": "and", "\u2019s": "'s", "\u2265": ">=", "\u2264": "<="}
 
 # On the Zipf scale, where 3 is once in a million words and 6 is once in a thousand.
 ORDINARY = 3.5
+_UNCHANGING = ("species", "series")
 
 
 @dataclass(frozen=True)
@@ -96,12 +97,16 @@ def commonness(word: str) -> float:
 
 
 def plural(word: str) -> str:
+    if word.endswith(_UNCHANGING):
+        return word
     if word.endswith("y") and word[-2:-1] not in "aeiou":
         return word[:-1] + "ies"
     return word + ("es" if word.endswith(("ss", "us", "x", "ch", "sh")) else "s")
 
 
 def singular(word: str) -> str:
+    if word.endswith(_UNCHANGING):
+        return word
     if word.endswith("ies"):
         # But "movies" and "cookies".
         return max(word[:-3] + "y", word[:-1], key=commonness)

@@ -33,6 +33,8 @@ class Candidate(NamedTuple):
     overlooked: Plan | None = None
     # The words speak of "the" one that comes first.
     is_single: bool = False
+    # Why it may not be answered, should it be the likeliest reading.
+    doubt: str = ""
 
 
 class Ranked(NamedTuple):
@@ -83,7 +85,24 @@ class Builder:
             and ordered.ranking
             and not ordered.ranking.per
         )
-        return Candidate(ordered, self._overlooked(ordered, nodes, frame), is_single)
+        overlooked = self._overlooked(ordered, nodes, frame)
+        return Candidate(ordered, overlooked, is_single, self._borrowed_date())
+
+    def _borrowed_date(self) -> str:
+        """In "payments per order per year", the year is not the order's if payments have dates."""
+        if not self._totals:
+            return ""
+        counted = self._totals[0]
+        table = self._lexicon.tables[counted.owner.table]
+        is_borrowed = any(
+            each.node != counted.node
+            and (each.owner.dated or (each.item.unit and not each.item.column))
+            for each in self._all
+        )
+        if not (is_borrowed and table.dates):
+            return ""
+        dates = " or ".join(each.dimension.title for each in table.dates)
+        return f"The period may be about the {table.noun}'s {dates}, or another date. Name it."
 
     def _nodes(self) -> dict[Node, tuple[Filter, ...]] | None:
         """The filters of each of the things asked of. Twice mentioned, they are the same things."""

@@ -217,8 +217,10 @@ def negated(filters: Filters) -> Filters:
             return (replace(one, negated=not one.negated),)
         case (Compare() | Versus() as one,):
             return (replace(one, operator=OPPOSITE[one.operator]),)
-        case (During((period,), field),):
+        case (During((period,), Attribute() as field),):
             before = Period(None, period.start - DAY, period.unit) if period.start else None
             after = Period(period.end + DAY, None, period.unit) if period.end else None
-            return (During(tuple(filter(None, [before, after])), field),)
+            outside = During(tuple(filter(None, [before, after])), field)
+            # Whoever never left did not leave in 2025.
+            return (Either(((outside,), (Known(field, negated=True),))),)
     return ()

@@ -196,7 +196,7 @@ class Descriptions:
                 if field.dimension.type == "number" and not lead.role:
                     numbers = tuple(Decimal(month.number) for month in months)
                     yield (Equals(field, numbers, lead.negated),), end
-        date = self._table.happened
+        date = self._table.unsaid_date
         is_own_deed = lead.deed in (None, self._table.name)
         if date and is_own_deed and not (lead.role or lead.has(Plain.LINK, Plain.LIES)):
             for filters, end in periods_of(date, cursor.paying(3 if self._table.labels else 1)):

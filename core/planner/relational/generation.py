@@ -15,6 +15,7 @@ from sqlchord.core.packs.paths import end_of
 from sqlchord.core.planner.binding import Binding, permitted_context
 from sqlchord.core.planner.compiler.query import compile_plan
 from sqlchord.core.planner.plan import Compare, Equals, Matches, Named, Plan, Versus, parts_of
+from sqlchord.core.planner.relational.caveats import caveats
 from sqlchord.core.planner.relational.lexicon import Lexicon
 from sqlchord.core.planner.relational.reading import PlainReading
 from sqlchord.core.planner.unread import UnreadError
@@ -56,6 +57,7 @@ def plain_generation(read: PlainReading, dataset: Dataset, tag: str) -> Generati
             *map(link_reading, links),
             Reading(kind="rows", meaning=wording.rows(plan)),
             *wording.readings(plan),
+            *caveats(plan, dataset),
         ],
     )
 
@@ -103,5 +105,5 @@ def _ties(rows: Sequence[Sequence[Cell]], plan: Plan) -> str:
     more = f" and {len(rows) - len(named):,} more" if len(rows) > len(named) else ""
     return (
         f"It speaks of one, but {len(rows):,} tie: {'; '.join(named)}{more}. "
-        'To take them all, use the plural: "which shops have the most…".'
+        "To take them all, ask in the plural."
     )

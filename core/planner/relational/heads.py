@@ -107,6 +107,10 @@ class Heads:
             )
         for values, end in listed(lambda at: at.take(Stored), cursor):
             among, words = one_column(values), values[0].field.dimension.words
+            field = values[0].field
+            # A key's value is that of one row, and so is no word for several.
+            if self._lexicon.tables[field.dimension.table].keys == [field]:
+                continue
             if among and (values[0].plural or not set(_KINDS).isdisjoint(words)):
                 is_plural = values[0].plural or len(values) > 1 or "sex" in words
                 yield Things(among.attribute.dimension.table, (among,), is_plural), end.paying(2)

@@ -9,11 +9,13 @@ from sqlchord.core.planner.plan import Attribute
 from sqlchord.core.planner.relational.descriptions import columns
 from sqlchord.core.planner.relational.heads import TEN, limits
 from sqlchord.core.planner.relational.lattice import Cursor
+from sqlchord.core.planner.relational.leads import Lead
 from sqlchord.core.planner.relational.lexicon import Lexicon
-from sqlchord.core.planner.relational.meanings import Column, Cue
+from sqlchord.core.planner.relational.links import Hop
+from sqlchord.core.planner.relational.meanings import Column, Cue, Part
 from sqlchord.core.planner.relational.noun_phrases import FUNCTIONS, NounPhrases, flows, may_take
 from sqlchord.core.planner.relational.requests import Item, Request, Requests, units
-from sqlchord.core.planner.relational.things import Rank, Things, Total
+from sqlchord.core.planner.relational.things import Rank, Things, Total, related
 
 Member = TypeVar("Member")
 Found = Iterator[tuple[tuple[Item, ...], Cursor]]
@@ -24,7 +26,7 @@ _ANYONE = 6
 
 class Items:
     def __init__(self, phrases: NounPhrases, lexicon: Lexicon) -> None:
-        self._phrases, self._tables = phrases, lexicon.tables
+        self._phrases, self._lexicon, self._tables = phrases, lexicon, lexicon.tables
 
     def after(self, request: Request, cursor: Cursor) -> Requests:
         yield from _columns(request, cursor)
@@ -35,7 +37,7 @@ class Items:
         if request.items:
             found += [((Item(function="count"),), e.paying(1)) for e in cursor.after(Plain.TALLY)]
         else:
-            found += [*self._inverted(cursor), *self._people(cursor)]
+            found += [*self._inverted(cursor), *self._people(cursor), *self._players(cursor)]
             yield from _ranked_values(request, cursor)
         yield from ((request.with_items(*items), end) for items, end in found)
 
@@ -85,6 +87,28 @@ class Items:
                 people = Things(table.name, plural=True)
                 for things, end in self._phrases.narrowed(people, start, True):
                     yield (Item(owner=things),), replace(end, cost=start.cost + _ANYONE)
+
+    def _players(self, cursor: Cursor) -> Found:
+        """As in "who reports to X" and "who does X report to", within one table."""
+        for start in (at for who in cursor.after(Plain.WHO) for at in who.maybe(Plain.BE)):
+            for role, rest in _loops(start):
+                for other, end in self._phrases.at(rest):
+                    yield from self._related(Things(role.table), other, Lead(role=role), end)
+            for other, rest in self._phrases.at(start):
+                for role, end in _loops(rest):
+                    player = Things(role.table, role=role)
+                    yield from self._related(player, other, Lead((Plain.OF,)), end)
+
+    def _related(self, own: Things, other: Things, lead: Lead, end: Cursor) -> Found:
+        for things, cost in related(own, other, lead, self._lexicon):
+            if things and not things.role and other.table == own.table:
+                yield (Item(owner=things),), end.paying(cost)
+
+
+def _loops(cursor: Cursor) -> Iterator[tuple[Hop, Cursor]]:
+    return (
+        (part.role, end) for part, end in cursor.take(Part) if part.is_verb and part.role.is_loop
+    )
 
 
 def _columns(request: Request, cursor: Cursor) -> Requests:

@@ -40,6 +40,9 @@ _QUOTED = re.compile(
 )
 _OPENING = "Wh[aeio]|How |Show|List|Give|Find|Return|Please"
 _FULL_STOP = re.compile(rf"""(?:(?<=[a-z]{{3}})|(?<=[\d'" ]))\.(?=\s+(?:{_OPENING}))""")
+_FUNCTION_WORDS = frozenset(
+    "i we you my your this so if then can could will would should how why up out off".split()
+)
 _UNSPOKEN = (Plain.ARTICLE, Plain.THEIR, Plain.THEM, Plain.THEY, Plain.ALL, Plain.FILLER)
 
 
@@ -77,6 +80,10 @@ class Lattice:
     def holds(self, *senses: Plain) -> bool:
         return any(word.meaning in senses for words in self._words.values() for word in words)
 
+    def meanings(self, sort: type[Meaning]) -> list[Meaning]:
+        found = (word.meaning for words in self._words.values() for word in words)
+        return [each for each in found if isinstance(each, sort)]
+
     def unknown(self) -> list[str]:
         """The runs of words that mean nothing here."""
         runs: list[list[int]] = []
@@ -91,13 +98,15 @@ class Lattice:
     def stumble(self) -> UnreadError:
         """The error for a question that has no reading."""
         if unknown := self.unknown():
-            return UnreadError(*(Unknown(words=words) for words in unknown))
+            return _blaming(unknown)
         ahead = [word for words in self._next(self.furthest).values() for word in words]
         spoken = [w for w in ahead if w.meaning not in (*_UNSPOKEN, Plain.STOP) and w.end > w.start]
         if not spoken:
             return UnreadError(reason="Its parts do not fit together in any one way.")
         last = max(spoken, key=lambda word: (word.start, word.end))
-        return UnreadError(Unknown(words=self.words(last.start, last.end)))
+        if isinstance(last.meaning, Plain | Period | Amount):
+            return _lost_at(self.words(last.start, last.end))
+        return _blaming([self.words(last.start, last.end)])
 
     def ahead(self, at: int, sort: object) -> Sequence[Word]:
         """The words of a sense or a class that come next, past any that add nothing."""
@@ -224,7 +233,9 @@ class Lattice:
         is_bounded = all(
             self._is_marked(at, at + 1) or self.tokens[at].word == "the" for at in edges
         )
-        return is_bounded and not self._is_general(start, end)
+        # "Max" may be a name, and "A" is not.
+        is_odd = end - start == 1 and len(first.word) > 2 and self._is_marked(start, end)
+        return is_bounded and (is_odd or not self._is_general(start, end))
 
     def _texts(self, spans: list[tuple[int, int]]) -> Iterator[Word]:
         yield from (Word(*span, Text(text, True)) for span, text in self._quoted.items())
@@ -237,6 +248,16 @@ class Lattice:
             is_code = is_one_word or self.words(start, end).isdecimal()
             if (start, end) not in self._quoted and is_bounded and (all(is_odd) or is_code):
                 yield Word(start, end, Text(self.words(start, end), False), 2 if all(is_odd) else 5)
+
+
+def _blaming(runs: list[str]) -> UnreadError:
+    """Only words with some content are worth a synonym in the pack."""
+    telling = [run for run in runs if not all(t.word in _FUNCTION_WORDS for t in tokenize(run))]
+    return UnreadError(*(Unknown(words=run) for run in telling)) if telling else _lost_at(runs[0])
+
+
+def _lost_at(words: str) -> UnreadError:
+    return UnreadError(reason=f'Its parts do not fit together around "{words}".')
 
 
 def _priced(word: Word, words: list[Word]) -> Word:

@@ -8,7 +8,7 @@ from functools import cache
 from sqlchord.core.dataset import Dataset
 from sqlchord.core.grounding.catalog import Catalog, Row, read_catalog
 from sqlchord.core.grounding.names import name_of
-from sqlchord.core.language.plain_english import Plain, comparative, verb_forms
+from sqlchord.core.language.plain_english import PEOPLE, Plain, comparative, verb_forms
 from sqlchord.core.language.tokens import plural, singular, spelling, tokenize
 from sqlchord.core.packs.pack import Pack
 from sqlchord.core.packs.semantics import Dimension, Subject
@@ -32,6 +32,10 @@ _GENERIC = frozenset(
     for word in "name id code type kind title description date status".split()
     for form in (str, plural)
 )
+# How the names of dates begin from which a row lasts, as a shop does from its opening.
+_LASTING = ("hire", "join", "sign", "regist", "open", "found", "built", "establish", "employ")
+# These too, for a person or a thing with a name.
+_BEGUN = ("creat", "start", "add", "enrol", "since", "first")
 
 
 class Table:
@@ -44,6 +48,7 @@ class Table:
         self.figures = [field for field in self.fields.values() if field.measure]
         self.size = self.fields.get(subject.size or "")
         self.date = self.fields.get(subject.age or "")
+        self.dates = [f for f in self.fields.values() if f.dimension.type in ("date", "year")]
         by_column = {field.dimension.column: field for field in self.fields.values()}
         named = pack.references.named_table(self.name)
         keys = [named.key] if named else pack.schema.tables[self.name].primary_key
@@ -59,8 +64,25 @@ class Table:
 
     @property
     def happened(self) -> Attribute | None:
-        """The date that a period with no other word is about. That is never a birth."""
+        """The date on which a row came to be. That is never a birth."""
         return self.date if self.date and "born" not in self.date.dimension.cues else None
+
+    @property
+    def occasion(self) -> Attribute | None:
+        """That date, unless the row outlasts it: the vets of 2025 were not all hired then."""
+        if self.happened is None:
+            return None
+        is_a_thing = self.labels or self.noun in PEOPLE
+        stems = (*_LASTING, *(_BEGUN if is_a_thing else ()))
+        stems = tuple(stem for stem in stems if not self.noun.split()[-1].startswith(stem))
+        words = self.happened.dimension.title.lower().split()
+        return None if any(word.startswith(stems) for word in words) else self.happened
+
+    @property
+    def unsaid_date(self) -> Attribute | None:
+        """What a period with no word for its date is about. It has no column if that is unclear."""
+        unclear = Attribute(Dimension(name="date", table=self.name, type="date"))
+        return self.occasion or (unclear if self.dates else None)
 
 
 class Lexicon:
@@ -87,9 +109,7 @@ class Lexicon:
             self._add_rows(table, catalog)
         for key, role in self.links.roles.items():
             if key.target in self.tables:
-                self._add(role.words, Part(Hop(key, True)))
-                nouns = [word for word in role.words if key_of(word) not in general_english()]
-                self._add_nouns(nouns, Noun(key.target, Hop(key, True)))
+                self._add_role(role.words, Hop(key, True))
 
     def refers(self, field: Attribute) -> bool:
         """Whether the column holds another table's key."""
@@ -104,6 +124,14 @@ class Lexicon:
     def _add_nouns(self, words: list[str], noun: Noun) -> None:
         self._add(words, noun)
         self._add(map(plural, words), replace(noun, plural=True))
+
+    def _add_role(self, words: list[str], role: Hop) -> None:
+        for word in words:
+            senses = general_english().get(word.split()[-1], [])
+            is_verb = Plain.IN in senses or Plain.BY in senses
+            self._add([word], Part(role, is_verb))
+            if not is_verb and key_of(word) not in general_english():
+                self._add_nouns([word], Noun(role.table, role))
 
     def _add_columns(self) -> None:
         options: dict[tuple[str, bool], dict[Attribute, None]] = defaultdict(dict)

@@ -45,6 +45,10 @@ class Hop(NamedTuple):
     def table(self) -> str:
         return self.key.target if self.forward else self.key.table
 
+    @property
+    def is_loop(self) -> bool:
+        return self.key.table == self.key.target
+
 
 # Down to the rows that refer to a table, then up to those that they refer to. Never up and then
 # down: two things in the same city are not thereby related.
@@ -94,7 +98,7 @@ class Links:
             return ()
         routes = [r for r in self._routes(start).get(end, []) if by is None or by in r]
         # A key that leads back to its own table is taken only when a word asks for it.
-        routes = [r for r in routes if all(h == by or h.key.table != h.key.target for h in r)]
+        routes = [r for r in routes if all(h == by or not h.is_loop for h in r)]
         shortest = [route for route in routes if len(route) == min(map(len, routes))]
         usual = [r for r in shortest if all(hop == by or self._is_usual(hop) for hop in r)]
         return next((found[0] for found in (shortest, usual) if len(found) == 1), None)

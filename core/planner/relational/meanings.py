@@ -22,6 +22,8 @@ class Part:
     """A word that tells a key from another that leads to the same table: "from", "home"."""
 
     role: Hop
+    # It ends in a preposition, as "reports to" does, and so is no name for anyone.
+    is_verb: bool = False
 
 
 @dataclass(frozen=True)

@@ -8,6 +8,7 @@ from sqlchord.core.language.plain_english import Plain
 from sqlchord.core.planner.plan import Attribute, Either, Function, Plan, Related
 from sqlchord.core.planner.relational.comparisons import Bound, bounds
 from sqlchord.core.planner.relational.descriptions import Descriptions, columns
+from sqlchord.core.planner.relational.figures import adds_up
 from sqlchord.core.planner.relational.heads import Found, Heads, ranks_of
 from sqlchord.core.planner.relational.lattice import Cursor
 from sqlchord.core.planner.relational.leads import RELATIVES, Lead, leads, stranded
@@ -134,6 +135,9 @@ class NounPhrases:
         # Whoever took all courses did more than take one.
         for other, rest in () if cursor.after(Plain.ALL) else self.at(cursor):
             for tail, end in stranded(rest) if is_inverted else [(Lead(), rest)]:
+                # In "that X reports to", it is X who has the key.
+                if tail.role and tail.role.is_loop:
+                    continue
                 whole = Lead(
                     lead.senses + tail.senses, lead.role or tail.role, lead.deed or tail.deed
                 )
@@ -269,4 +273,4 @@ def may_take(sense: Plain, column: Column) -> bool:
 
 def flows(column: Column) -> tuple[Attribute, ...]:
     """Those of a word's columns that add up."""
-    return tuple(field for field in column.options if field.measure and field.measure.flow)
+    return tuple(filter(adds_up, column.options))

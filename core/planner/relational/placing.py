@@ -57,7 +57,7 @@ def placings(items: Sequence[Item], lexicon: Lexicon) -> Iterator[tuple[list[Pla
 def _places(item: Item, known: list[Things], lexicon: Lexicon) -> Iterator[tuple[Placed, int]]:
     owners = [item.owner] if item.owner else known
     if item.unit and not item.column:
-        dated = ((each, lexicon.tables[each.table].happened) for each in owners)
+        dated = ((each, lexicon.tables[each.table].unsaid_date) for each in owners)
         fitting = [
             (o, d) for o, d in dated if d and (d.dimension.type == "date" or item.unit == "year")
         ]

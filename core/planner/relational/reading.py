@@ -10,8 +10,9 @@ from sqlchord.core.language.segments import Segment
 from sqlchord.core.language.spans import Mention
 from sqlchord.core.language.terms import Action, Measured, Noun, Party, Signed, Topic
 from sqlchord.core.packs.pack import Pack
-from sqlchord.core.planner.plan import Plan
+from sqlchord.core.planner.plan import Among, Named, Plan, parts_of
 from sqlchord.core.planner.relational.building import Candidate
+from sqlchord.core.planner.relational.doubts import doubts
 from sqlchord.core.planner.relational.lattice import Cursor, Lattice
 from sqlchord.core.planner.relational.plans import plans_of
 from sqlchord.core.planner.relational.questions import Questions
@@ -21,6 +22,8 @@ from sqlchord.core.planner.wording import Wording
 
 # Readings that cost this much more than the best are not worked out.
 _HOPELESS = 8
+# A name that two tables hold is not settled by a lead of this much, which is two joins.
+_NAMESAKE = 4
 _NO_SENSE = "Its words are known, but they do not say in just one way what to show of which rows."
 
 
@@ -59,18 +62,41 @@ def read_plain(
         requests[request] = min(cost, requests.get(request, cost))
     costs: dict[Candidate, int] = {}
     for request, cost in sorted(requests.items(), key=lambda each: each[1]):
-        if cost > min(costs.values(), default=cost) or cost > min(requests.values()) + _HOPELESS:
+        is_beaten = cost > min(costs.values(), default=cost) + _NAMESAKE
+        if is_beaten or cost > min(requests.values()) + _HOPELESS:
             break
         for candidate, more in plans_of(request, lexicon):
             costs[candidate] = min(cost + more, costs.get(candidate, cost + more))
     if not costs:
         raise UnreadError(reason=_NO_SENSE) if requests else lattice.stumble()
-    best = [candidate for candidate, cost in costs.items() if cost == min(costs.values())]
+    best = _likeliest(costs, lattice)
+    return PlainReading(best.plan, tuple(lattice.links), best.overlooked, best.is_single)
+
+
+def _likeliest(costs: dict[Candidate, int], lattice: Lattice) -> Candidate:
+    least = min(costs.values())
+    best = [candidate for candidate, cost in costs.items() if cost == least]
+    for each in best:
+        if doubt := next(doubts(each.plan, lattice), each.doubt):
+            raise UnreadError(reason=doubt)
+    named = _named_tables(best[0].plan, lattice)
+    for each in (each for each, cost in costs.items() if cost <= least + _NAMESAKE):
+        others = _named_tables(each.plan, lattice)
+        best += [each] if named - others and others - named else []
     if len({_gist(each.plan) for each in best}) > 1:
-        wording = Wording(dataset.pack, [link.label for link in lattice.links])
+        wording = Wording(lattice.lexicon.pack, [link.label for link in lattice.links])
         raise UnreadError(reason=_two_ways([each.plan for each in best], wording))
-    plan, overlooked, is_single = best[0]
-    return PlainReading(plan, tuple(lattice.links), overlooked, is_single)
+    return best[0]
+
+
+def _named_tables(plan: Plan, lattice: Lattice) -> set[str]:
+    """The tables in which the plan takes some words for a row's name."""
+    tables = {lattice.links[at].table for each in parts_of(plan, Named) for at in each.mentions}
+    for place in (each.attribute.dimension for each in parts_of(plan, Among)):
+        labels = lattice.lexicon.tables[place.table].labels
+        if not place.column or any(label.dimension == place for label in labels):
+            tables.add(place.table)
+    return tables
 
 
 def _gist(plan: Plan) -> object:

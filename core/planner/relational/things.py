@@ -147,10 +147,13 @@ def related(
     # Neither "different teachers" nor "by category" is a test of having one.
     if other.distinct or (lead == Lead((Plain.BY,)) and not filters):
         return
+    # Whoever is "manager of X" does not have X for a manager.
+    if lead.role and lead.role.is_loop and lead.has(Plain.OF):
+        return
     # "Managers of X" uses the role up. "Managers in Sales" keeps it for later.
     for subject in dict.fromkeys([own, replace(own, role=None)]):
         roles = [lead.role]
-        if lead.role and lead.role.key.table != lead.role.key.target:
+        if lead.role and not lead.role.is_loop:
             roles += backwards((lead.role,))
         routes = (route_between(subject, other, lexicon, role) for role in roles)
         route = next(filter(None, routes), None)
@@ -159,7 +162,7 @@ def related(
         if other.conjoined and not is_upward(route):
             continue
         between = [lexicon.tables[hop.table] for hop in route[:-1] if hop.table in lexicon.tables]
-        if other.dated and any(table.happened for table in between):
+        if other.dated and any(table.dates for table in between):
             continue
         is_kept = subject is not own
         cost = len(route) - 1 + other.named + (bool(own.role) and is_kept == lead.has(Plain.OF))

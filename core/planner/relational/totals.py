@@ -5,13 +5,13 @@ from dataclasses import replace
 
 from sqlchord.core.planner.plan import Aggregate, Attribute, Compare, Filter, Plan, Related
 from sqlchord.core.planner.relational.comparisons import Bound, bounded, negated
+from sqlchord.core.planner.relational.figures import QUANTITIES
 from sqlchord.core.planner.relational.lexicon import Lexicon
 from sqlchord.core.planner.relational.links import Route, split
 from sqlchord.core.planner.relational.things import Things, Total, route_between, settled
 
 # A table with one of these columns has a row for several things, or says how many were taken.
 _TALLIES = ("count",)
-_QUANTITIES = ("quantity", "units")
 _GOODS = ("product", "item", "part", "book", "good", "article", "ticket", "unit", "sku")
 
 
@@ -46,9 +46,7 @@ def _are_goods(things: Things, up: Route, lexicon: Lexicon) -> bool:
         each.plan.table for each in things.filters if isinstance(each, Related) and not each.negated
     ]
     tables += [hop.key.table for hop in up]
-    has_quantity = any(
-        lexicon.tables[t].called(*_QUANTITIES) for t in tables if t in lexicon.tables
-    )
+    has_quantity = any(lexicon.tables[t].called(*QUANTITIES) for t in tables if t in lexicon.tables)
     return has_quantity and not things.distinct and lexicon.tables[things.table].noun in _GOODS
 
 
