@@ -24,6 +24,8 @@ def asked(drafted, monkeypatch):
         ("how many nurses in 2025", "hired on or left on"),
         ("number of branches per year", "opened on"),
         ("bills not paid in 2025", "about paid on or about issued on"),
+        ("number of nurses per branch", "linked more than once"),
+        ("average deposit of checkups", "each checkup's own average"),
         ("how many rabbits", '"Rabbit" is one species.'),
         ("list the ferrets", '"Ferret" is one species.'),
         ("how many checkups for Max", "keeper's first name is Max"),

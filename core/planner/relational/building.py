@@ -1,8 +1,11 @@
 """A request whose items are placed, as a plan: a list of rows, or groups of them."""
 
 from dataclasses import replace
+from decimal import Decimal
+from itertools import filterfalse
 from typing import NamedTuple
 
+from sqlchord.core.language.tokens import plural
 from sqlchord.core.planner.plan import (
     Aggregate,
     Attribute,
@@ -15,6 +18,8 @@ from sqlchord.core.planner.plan import (
     TimeKey,
     Value,
     Versus,
+    is_aggregate,
+    is_on_groups,
     parts_of,
 )
 from sqlchord.core.planner.relational.comparisons import bounded
@@ -35,6 +40,8 @@ class Candidate(NamedTuple):
     is_single: bool = False
     # Why it may not be answered, should it be the likeliest reading.
     doubt: str = ""
+    # Things that one group has twice. They are counted once, which holds if there are none.
+    repeated: Plan | None = None
 
 
 class Ranked(NamedTuple):
@@ -86,7 +93,33 @@ class Builder:
             and not ordered.ranking.per
         )
         overlooked = self._overlooked(ordered, nodes, frame)
-        return Candidate(ordered, overlooked, is_single, self._borrowed_date())
+        doubt = self._borrowed_date() or self._pooled_average()
+        return Candidate(ordered, overlooked, is_single, doubt, self._repeated(ordered, values))
+
+    def _repeated(self, plan: Plan, values: dict[Placed, list[Value]]) -> Plan | None:
+        for each in self._totals:
+            (total,) = values[each]
+            if (
+                isinstance(total, Aggregate)
+                and total.of
+                and not (each.field or each.owner.distinct)
+            ):
+                keys = (*filterfalse(is_aggregate, plan.outputs), total.of)
+                twice = Compare(Aggregate("count"), ">", Decimal(1))
+                return Plan(plan.table, keys, (*filterfalse(is_on_groups, plan.filters), twice))
+        return None
+
+    def _pooled_average(self) -> str:
+        """The "average rating of shops" may be that of all their reviews, or of each shop's own."""
+        for each in (each for each in self._totals if each.item.function == "avg"):
+            said = each.item.owner
+            if said and said.plural and said.table != each.owner.table:
+                own, below = (self._lexicon.tables[t.table].noun for t in (said, each.owner))
+                return (
+                    f"It may be the average over every {below}, or of each {own}'s own average. "
+                    f"For the first, ask for that of {plural(below)}."
+                )
+        return ""
 
     def _borrowed_date(self) -> str:
         """In "payments per order per year", the year is not the order's if payments have dates."""

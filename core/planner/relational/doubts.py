@@ -37,7 +37,7 @@ def doubts(plan: Plan, lattice: Lattice) -> Iterator[str]:
 def _which_date(table: Table) -> str:
     rows, dates = plural(table.noun), " or ".join(each.dimension.title for each in table.dates)
     if table.date:
-        return f"{rows.capitalize()} last, so a period must name the date it is about: {dates}."
+        return f"The period may be when {rows} began, or were there. Name a date: {dates}."
     return (
         f"It does not say which date of {rows} is meant: {dates}. "
         f"Name it, or set `age` for {table.name} in semantics.yaml."

@@ -8,6 +8,7 @@ from sqlchord.core.answers import Cell, Reading, Status
 from sqlchord.core.artifacts import Generation, GroundedRow, Grounding, Verdict
 from sqlchord.core.dataset import Dataset
 from sqlchord.core.errors import QueryError, RefusalError
+from sqlchord.core.grounding.catalog import permitted
 from sqlchord.core.guard.run import run_guarded
 from sqlchord.core.insight.planned import planned_outline
 from sqlchord.core.language.terms import Unknown
@@ -23,6 +24,10 @@ from sqlchord.core.planner.wording import Wording, link_reading
 from sqlchord.core.verdicts import as_seen, ask_which
 
 _MOST_TIES = 5
+_TWICE = (
+    "Some are linked more than once, and it does not say whether each time counts. "
+    'Ask for the "different" ones, or count the rows that link them.'
+)
 _NONE_AT_ALL = (
     "Some have none at all, and it does not say whether they count. "
     'Ask for those that have none, or use "sorted by".'
@@ -37,6 +42,8 @@ def plain_generation(read: PlainReading, dataset: Dataset, tag: str) -> Generati
     binding = permitted_context(Binding(read.plan, read.links), dataset)
     if read.overlooked and binding.has_rows(read.overlooked, dataset):
         raise UnreadError(reason=_NONE_AT_ALL)
+    if read.repeated and _has_groups(read.repeated, binding, dataset):
+        raise UnreadError(reason=_TWICE)
     if verdict := _not_stored(binding, dataset) or _tied(binding, read.is_single, dataset, tag):
         return Generation(route="planner", verdict=verdict)
     plan, statement = binding.plan, binding.statement(dataset)
@@ -60,6 +67,11 @@ def plain_generation(read: PlainReading, dataset: Dataset, tag: str) -> Generati
             *caveats(plan, dataset),
         ],
     )
+
+
+def _has_groups(plan: Plan, binding: Binding, dataset: Dataset) -> bool:
+    # Where the role may not look, the guard will say so of the answer's query.
+    return bool(permitted(dataset, compile_plan(plan, binding.statement(dataset)).limit(1)))
 
 
 def _not_stored(binding: Binding, dataset: Dataset) -> Verdict | None:

@@ -55,8 +55,11 @@ class Owners:
 
     def _unsaid(self, request: Request, main: Item, column: Column, cursor: Cursor) -> Requests:
         """With no noun, as in "total sales in 2024", a phrase is about the column's own table."""
-        said = {things.table for things, _ in cursor.then(Plain.OF, self._phrases.at)}
+        owners = [things for things, _ in cursor.then(Plain.OF, self._phrases.at)]
+        said = {things.table for things in owners}
         is_said = any(field.dimension.table in said for field in column.options)
+        # An average "of shops" is theirs, whichever table holds the column.
+        is_said |= main.function == "avg" and any(things.plural for things in owners)
         for field in () if is_said else column.options:
             table = self._lexicon.tables[field.dimension.table]
             is_its_name = field in (*table.labels, *table.keys) and column.qualified

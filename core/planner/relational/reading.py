@@ -10,20 +10,17 @@ from sqlchord.core.language.segments import Segment
 from sqlchord.core.language.spans import Mention
 from sqlchord.core.language.terms import Action, Measured, Noun, Party, Signed, Topic
 from sqlchord.core.packs.pack import Pack
-from sqlchord.core.planner.plan import Among, Named, Plan, parts_of
+from sqlchord.core.planner.plan import Plan
 from sqlchord.core.planner.relational.building import Candidate
-from sqlchord.core.planner.relational.doubts import doubts
 from sqlchord.core.planner.relational.lattice import Cursor, Lattice
 from sqlchord.core.planner.relational.plans import plans_of
 from sqlchord.core.planner.relational.questions import Questions
 from sqlchord.core.planner.relational.requests import Request
+from sqlchord.core.planner.relational.rivals import WIDEST_DOUBT, likeliest
 from sqlchord.core.planner.unread import UnreadError
-from sqlchord.core.planner.wording import Wording
 
 # Readings that cost this much more than the best are not worked out.
 _HOPELESS = 8
-# A name that two tables hold is not settled by a lead of this much, which is two joins.
-_NAMESAKE = 4
 _NO_SENSE = "Its words are known, but they do not say in just one way what to show of which rows."
 
 
@@ -35,6 +32,8 @@ class PlainReading(NamedTuple):
     overlooked: Plan | None = None
     # It asks for the one that comes first.
     is_single: bool = False
+    # Unless this finds no row, it matters whether a thing that comes twice is counted twice.
+    repeated: Plan | None = None
 
 
 def is_plain(segments: Sequence[Segment], pack: Pack) -> bool:
@@ -62,51 +61,14 @@ def read_plain(
         requests[request] = min(cost, requests.get(request, cost))
     costs: dict[Candidate, int] = {}
     for request, cost in sorted(requests.items(), key=lambda each: each[1]):
-        is_beaten = cost > min(costs.values(), default=cost) + _NAMESAKE
+        is_beaten = cost > min(costs.values(), default=cost) + WIDEST_DOUBT
         if is_beaten or cost > min(requests.values()) + _HOPELESS:
             break
         for candidate, more in plans_of(request, lexicon):
             costs[candidate] = min(cost + more, costs.get(candidate, cost + more))
     if not costs:
         raise UnreadError(reason=_NO_SENSE) if requests else lattice.stumble()
-    best = _likeliest(costs, lattice)
-    return PlainReading(best.plan, tuple(lattice.links), best.overlooked, best.is_single)
-
-
-def _likeliest(costs: dict[Candidate, int], lattice: Lattice) -> Candidate:
-    least = min(costs.values())
-    best = [candidate for candidate, cost in costs.items() if cost == least]
-    for each in best:
-        if doubt := next(doubts(each.plan, lattice), each.doubt):
-            raise UnreadError(reason=doubt)
-    named = _named_tables(best[0].plan, lattice)
-    for each in (each for each, cost in costs.items() if cost <= least + _NAMESAKE):
-        others = _named_tables(each.plan, lattice)
-        best += [each] if named - others and others - named else []
-    if len({_gist(each.plan) for each in best}) > 1:
-        wording = Wording(lattice.lexicon.pack, [link.label for link in lattice.links])
-        raise UnreadError(reason=_two_ways([each.plan for each in best], wording))
-    return best[0]
-
-
-def _named_tables(plan: Plan, lattice: Lattice) -> set[str]:
-    """The tables in which the plan takes some words for a row's name."""
-    tables = {lattice.links[at].table for each in parts_of(plan, Named) for at in each.mentions}
-    for place in (each.attribute.dimension for each in parts_of(plan, Among)):
-        labels = lattice.lexicon.tables[place.table].labels
-        if not place.column or any(label.dimension == place for label in labels):
-            tables.add(place.table)
-    return tables
-
-
-def _gist(plan: Plan) -> object:
-    asked = frozenset(plan.outputs) - frozenset(plan.context)
-    return plan.table, asked, frozenset(plan.filters), plan.ranking, plan.distinct
-
-
-def _two_ways(plans: list[Plan], wording: Wording) -> str:
-    first, *others = map(wording.parts, plans)
-    said = [first, next((parts for parts in others if parts != first), first)]
-    one, other = ([part for part in said[at] if part not in said[1 - at]] for at in (0, 1))
-    ways = f': "{"; ".join(one)}", or "{"; ".join(other)}"' if one and other else ""
-    return f"It can be read in two ways{ways}."
+    best = likeliest(costs, lattice)
+    return PlainReading(
+        best.plan, tuple(lattice.links), best.overlooked, best.is_single, best.repeated
+    )

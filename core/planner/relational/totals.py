@@ -24,7 +24,8 @@ def aggregate_of(
         if any(each.measure for each in table.called(*_TALLIES)) or _are_goods(things, up, lexicon):
             return None
         if not up:
-            return Aggregate("count")
+            # With no key, a row may repeat, and nothing says what makes two of them different.
+            return None if things.distinct and len(table.keys) != 1 else Aggregate("count")
         return Aggregate("count", links.seen(table.keys[0], up)) if len(table.keys) == 1 else None
     kind = field.dimension.type
     if total.function == "count":

@@ -22,3 +22,5 @@ SELECT 'Millbrook', 94000 UNION SELECT 'Fernhill', 2500
 SELECT currency, SUM(total_cents) FROM bills GROUP BY 1
 -- average unit price of charges
 SELECT AVG(unit_price) FROM charges
+-- number of different nurses per branch
+SELECT 'Millbrook', 1 UNION SELECT 'Fernhill', 1
