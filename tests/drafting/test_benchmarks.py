@@ -13,5 +13,5 @@ def test_the_held_out_half_keeps_its_floor(shared_dir, monkeypatch):
         "all"
     ]
     assert count["answerable"] > 500
-    assert count["right"] / count["answered"] >= 0.89
+    assert count["right"] / count["answered"] >= 0.90
     assert count["right"] / count["answerable"] >= 0.30
