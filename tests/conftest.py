@@ -1,6 +1,7 @@
 """Every test gets its own home and none of the caller's settings."""
 
 import os
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -19,7 +20,8 @@ SHARED_DIR = os.environ.get("SQLCHORD_SHARED_DIR")
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
     for item in items:
-        if "shared_dir" in item.fixturenames:
+        # The stand-in for Snowflake takes long to start, and to answer.
+        if "shared_dir" in item.fixturenames or re.search(r"[\[_-]snowflake", item.name):
             item.add_marker(pytest.mark.slow)
 
 

@@ -263,6 +263,7 @@ NAMES = st.sampled_from(["year", "month", "quarter", "date", "a.b[0]", "", "curr
 
 @settings(derandomize=True, max_examples=150, deadline=None)
 @given(st.data(), st.lists(st.tuples(NAMES, CELLS), min_size=1, max_size=4))
+@pytest.mark.slow
 def test_no_result_breaks_insight(data, columns):
     rows = data.draw(st.lists(st.tuples(*(cells for _, cells in columns)), max_size=8))
     understood = result([name for name, _ in columns], rows)

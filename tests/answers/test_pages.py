@@ -14,6 +14,8 @@ from tests.answers.results import result
 from tests.pipeline.test_model_route import QUESTION, choice, kilos, query
 from tests.pipeline.world import BRAMBLE, ODELL, QUINCE
 
+pytestmark = pytest.mark.slow
+
 MARKUP = "</pre></td></text><script>alert(1)</script><img src=x onerror=alert(2)> {{7*7}} &amp; \"'"
 TEXTS = [MARKUP, "猕猴桃 ❤️", "شركة الإيرادات", "a.b[0]", "datum.value", "  two  spaces"]
 

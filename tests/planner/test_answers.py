@@ -73,6 +73,7 @@ SAID_ALREADY = {
 
 
 @pytest.mark.parametrize("seed", range(8))
+@pytest.mark.slow
 def test_a_meaningful_word_changes_the_query_or_is_declined(seed, request, no_suggestions):
     chance = random.Random(seed)
     for case in chance.sample(CASES, 12):

@@ -183,6 +183,7 @@ def check_resumed(cli, command, out, before):
     assert [answer["rows"] for answer in answers] == [PLUM] * 2 + [QUINCE] * 3 + [PLUM] * 3
 
 
+@pytest.mark.slow
 def test_a_fleet_finishes_the_batch_of_a_submitter_that_died(fleet, north, model, cli, command):
     out, command = command[-1], [*command, "--dataset", "north"]
     before = killed_midway(command, out, model)
@@ -192,6 +193,7 @@ def test_a_fleet_finishes_the_batch_of_a_submitter_that_died(fleet, north, model
     assert model.asked.count("SqlReply") == 3
 
 
+@pytest.mark.slow
 def test_an_embedded_batch_resumes_after_its_process_died(shop, model, cli, command):
     before = killed_midway(command, command[-1], model)
     check_resumed(cli, command, command[-1], before)

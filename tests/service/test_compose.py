@@ -15,6 +15,8 @@ from tests.servers import execute
 from tests.service.compose import compose_up
 from tests.service.conftest import ask, metric_values
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def compose(tmp_path_factory, postgres_url):

@@ -97,6 +97,7 @@ def test_a_log_record_hides_every_credential(log_format, monkeypatch):
     assert json.loads(line)["question_id"] == "q1" if log_format == "json" else '="q1"' in line
 
 
+@pytest.mark.slow
 def test_an_embedded_server_stops_cleanly_and_the_next_resumes_and_prunes(
     shop, model, cli, tmp_path
 ):

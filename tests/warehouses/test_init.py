@@ -9,6 +9,8 @@ from sqlchord.core.packs.pack import load_pack
 from sqlchord.core.packs.schema import ForeignKey, UniqueKey
 from tests.servers import ENGINES, execute
 
+pytestmark = pytest.mark.slow
+
 STORE = (
     "CREATE TABLE shop (id INTEGER PRIMARY KEY, code VARCHAR(8) UNIQUE, rent DECIMAL(10, 2))",
     "CREATE TABLE shelf (shop_id INTEGER, place INTEGER, PRIMARY KEY (shop_id, place), "

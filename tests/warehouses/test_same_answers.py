@@ -28,6 +28,8 @@ from sqlchord.core.stages.retrieval import retrieve
 from sqlchord.core.stages.schema import link_schema
 from tests.servers import ENGINES, copy_warehouse
 
+pytestmark = pytest.mark.slow
+
 COPIES = (*ENGINES[1:], "renumbered")
 PRIME = 2**31 - 1
 SLOW_TESTS = bool(os.environ.get("SQLCHORD_SLOW_TESTS"))
