@@ -15,15 +15,18 @@ NO_WRITING = Verdict(
 
 def not_held(absent: Sequence[Mention], dataset: Dataset) -> Verdict:
     names = " or ".join(f'{mention.table} named "{mention.text}"' for mention in absent)
-    message = f"The warehouse holds no {names}. Check the spelling, or try its full or former name."
-    return Verdict(status=Status.UNANSWERABLE, message=as_seen(message, dataset))
+    remedy = "Check the spelling, or try its full or former name."
+    entities = dataset.pack.references.entities
+    if not all(entities[mention.table].resolver for mention in absent):
+        remedy += " If it was only just added or renamed, run `sqlchord refresh`."
+    return Verdict(status=Status.UNANSWERABLE, message=f"{holder(dataset)} no {names}. {remedy}")
 
 
-def as_seen(message: str, dataset: Dataset) -> str:
-    """A role cannot tell what is absent from what is hidden, so neither may its messages."""
+def holder(dataset: Dataset) -> str:
+    """The words before "no such thing". A role cannot tell what is absent from what is hidden."""
     if dataset.role and dataset.pack.policy.roles[dataset.role].row_filters:
-        return message.replace("The warehouse holds", f"The role {dataset.role} sees")
-    return message
+        return f"The role {dataset.role} sees"
+    return "The warehouse holds"
 
 
 def ask_which(choices: Sequence[Choice], reason: str | None = None) -> Verdict:

@@ -57,13 +57,16 @@ def presence(plan: Plan, pack: Pack) -> Iterator[Plan]:
             yield Plan(part.table, (Identity(named[0].role), *figures), (*kinds, *singles, *extra))
 
 
-def causes(plan: Plan, pack: Pack, labels: Sequence[str]) -> Checks:
-    """Why an answer may be empty, from the broadest cause to the narrowest."""
+def causes(plan: Plan, pack: Pack, labels: Sequence[str], holder: str) -> Checks:
+    """Why an answer may be empty, from the broadest cause to the narrowest.
+
+    `holder` is the words before "no such thing", as in "The warehouse holds".
+    """
     for part in parts_of(plan, Plan):
         if part.table in pack.semantics.events:
-            yield from _event_causes(part, pack, labels, is_main=part is plan)
+            yield from _event_causes(part, pack, labels, holder, is_main=part is plan)
         else:
-            yield from _figure_causes(part, pack, labels)
+            yield from _figure_causes(part, pack, labels, holder)
 
 
 def must_have_rows(plan: Plan, pack: Pack) -> bool:
@@ -106,7 +109,7 @@ def _at_any_time(figures: Sequence[Figure], pack: Pack) -> list[Figure]:
     ]
 
 
-def _figure_causes(plan: Plan, pack: Pack, labels: Sequence[str]) -> Checks:
+def _figure_causes(plan: Plan, pack: Pack, labels: Sequence[str], holder: str) -> Checks:
     named = _named(plan)
     whose = f" for {_whose(named, labels)}" if named else ""
 
@@ -116,11 +119,11 @@ def _figure_causes(plan: Plan, pack: Pack, labels: Sequence[str]) -> Checks:
     for figure in _stored(plan, pack)[:_MOST_FIGURES_CHECKED]:
         title = figure.measure.item or figure.measure.title
         if named:
-            yield holding(*_at_any_time([figure], pack)), f"The warehouse holds no {title}{whose}."
+            yield holding(*_at_any_time([figure], pack)), f"{holder} no {title}{whose}."
         when = describe_timing(figure.timing)
         yield (
             holding(replace(figure, money="original")),
-            f"The warehouse holds no {title}{whose} for that period: {when}.",
+            f"{holder} no {title}{whose} for that period: {when}.",
         )
         series = series_of(figure.measure, _subject(figure.measure, pack))
         is_converted = figure.money != "original" and (
@@ -134,7 +137,9 @@ def _figure_causes(plan: Plan, pack: Pack, labels: Sequence[str]) -> Checks:
             )
 
 
-def _event_causes(plan: Plan, pack: Pack, labels: Sequence[str], is_main: bool) -> Checks:
+def _event_causes(
+    plan: Plan, pack: Pack, labels: Sequence[str], holder: str, is_main: bool
+) -> Checks:
     event = pack.semantics.events[plan.table]
     kinds = [each for each in plan.filters if isinstance(each, OfKind)]
     events = plural(kinds[0].kind.title if kinds else event.words[0])
@@ -152,7 +157,7 @@ def _event_causes(plan: Plan, pack: Pack, labels: Sequence[str], is_main: bool) 
         )
         yield (
             holding(named),
-            f"The warehouse holds no {events} with {_whose([named], labels)} {part}.",
+            f"{holder} no {events} with {_whose([named], labels)} {part}.",
         )
     for among in (
         each
@@ -163,7 +168,7 @@ def _event_causes(plan: Plan, pack: Pack, labels: Sequence[str], is_main: bool) 
         which = f"whose {among.attribute.dimension.title} is {rows}"
         yield (
             holding(among),
-            f"The warehouse holds no {events} at all {which}.",
+            f"{holder} no {events} at all {which}.",
         )
     for during in (
         each for each in plan.filters if isinstance(each, During) and not each.attribute
@@ -184,5 +189,5 @@ def _event_causes(plan: Plan, pack: Pack, labels: Sequence[str], is_main: bool) 
     )
     if is_main and (is_summed or (Sized(True) in rowwise and _named(plan))):
         matching = [each for each in rowwise if each != Sized(True)]
-        yield holding(*matching), f"The warehouse holds no such {events}."
+        yield holding(*matching), f"{holder} no such {events}."
         yield holding(*matching, Sized(True)), f"The size of those {events} is not disclosed."

@@ -26,7 +26,7 @@ from sqlchord.core.planner.relational.reading import is_plain, read_plain
 from sqlchord.core.planner.suggestions import suggest
 from sqlchord.core.planner.unread import UnreadError
 from sqlchord.core.planner.wording import Wording, link_reading
-from sqlchord.core.verdicts import NO_WRITING, as_seen, not_held
+from sqlchord.core.verdicts import NO_WRITING, holder, not_held
 
 MAX_WORDS = 120
 _NO_SEMANTICS = (
@@ -95,9 +95,9 @@ def probes_of(linked: Linked, dataset: Dataset) -> Iterator[Probe]:
     binding = bind(read_plans(segments, dataset.pack, question.as_of), _links(linked), dataset)
     if isinstance(binding, Verdict):
         raise QueryError("The warehouse changed while this was being answered. Ask again.")
-    for check, cause in causes(binding.plan, dataset.pack, binding.labels):
+    for check, cause in causes(binding.plan, dataset.pack, binding.labels, holder(dataset)):
         sql = dataset.warehouse.render(compile_sample(check, binding.statement(dataset)))
-        yield Probe(sql=sql, cause=as_seen(cause, dataset))
+        yield Probe(sql=sql, cause=cause)
 
 
 def _links(linked: Linked) -> list[Link]:

@@ -21,7 +21,7 @@ from sqlchord.core.planner.relational.lexicon import Lexicon
 from sqlchord.core.planner.relational.reading import PlainReading
 from sqlchord.core.planner.unread import UnreadError
 from sqlchord.core.planner.wording import Wording, link_reading
-from sqlchord.core.verdicts import as_seen, ask_which
+from sqlchord.core.verdicts import ask_which, holder
 
 _MOST_TIES = 5
 _TWICE = (
@@ -84,12 +84,10 @@ def _not_stored(binding: Binding, dataset: Dataset) -> Verdict | None:
         if any(word.islower() and word.isalpha() for word in typed.text.split()):
             raise UnreadError(Unknown(words=typed.text))
         noun = dataset.pack.semantics.subjects[table].words[0]
-        message = f'The warehouse holds no {noun} whose {field.dimension.title} is "{typed.text}".'
+        message = f'{holder(dataset)} no {noun} whose {field.dimension.title} is "{typed.text}".'
         return Verdict(
             status=Status.UNANSWERABLE,
-            message=as_seen(
-                f"{message} Check the spelling, or ask for those that contain it.", dataset
-            ),
+            message=f"{message} Check the spelling, or ask for those that contain it.",
         )
     return None
 
