@@ -12,6 +12,7 @@ from sqlchord.core.checking.findings import Place, Report
 from sqlchord.core.checking.inspection import Inspection
 from sqlchord.core.checking.keys import check_keys
 from sqlchord.core.checking.labels import check_labels
+from sqlchord.core.checking.names import check_names
 from sqlchord.core.checking.pack_sql import check_bank, check_sql
 from sqlchord.core.checking.places import Places
 from sqlchord.core.dataset import Dataset
@@ -25,6 +26,7 @@ _AGAINST_THE_WAREHOUSE = {
     "tables and grants": check_drift,
     "keys": check_keys,
     "labels": check_labels,
+    "names": check_names,
     "pack SQL": check_sql,
     "bank": check_bank,
 }

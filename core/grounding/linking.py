@@ -9,8 +9,9 @@ import snowballstemmer
 from sqlchord.core.answers import Choice, Key
 from sqlchord.core.artifacts import Link
 from sqlchord.core.dataset import Dataset
-from sqlchord.core.grounding.name_index import Entity, Extent, Match, NameIndex, Source
+from sqlchord.core.grounding.name_index import Entity, Extent, Match, NameIndex
 from sqlchord.core.grounding.names import STRUCTURAL, Name, misspellings, name_of
+from sqlchord.core.grounding.stored_names import Source
 from sqlchord.core.language.spans import Mention
 from sqlchord.core.language.tokens import ORDINARY, Token, commonness, tokenize
 from sqlchord.core.packs.references import Prominence

@@ -4,22 +4,30 @@ import hashlib
 import json
 import sqlite3
 import threading
+import time
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator
 from contextlib import closing, suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Literal
+from typing import Literal
 
 from filelock import FileLock
-from sqlglot import exp
 
 from sqlchord.core.answers import Key
 from sqlchord.core.dataset import Dataset, UnknownLabelError
-from sqlchord.core.grounding.catalog import as_key, permitted
+from sqlchord.core.errors import QueryError
+from sqlchord.core.grounding.freshness import Freshness
 from sqlchord.core.grounding.names import STRUCTURAL, Name, acronyms, read_name
+from sqlchord.core.grounding.stored_names import (
+    Source,
+    StoredName,
+    StoredNames,
+    by_key,
+    digest_of,
+    read_names,
+)
 from sqlchord.core.packs.references import EntityTable
-from sqlchord.core.sql.names import table_node
 
 # Raise it when the file's layout or the making of keys changes, so that old files are passed over.
 _FORMAT = 1
@@ -28,8 +36,9 @@ _GENERIC_SHARE = 1 / 1000
 _GENERIC_AT_LEAST = 3
 # The best-known entities kept for one key: "First" begins thousands of names.
 _MOST_PER_KEY = 25
+# Questions wait while the index is rebuilt, so a larger one is left for `sqlchord refresh`.
+MOST_NAMES_TO_REBUILD = 200_000
 
-Source = Literal["name", "everyday", "former", "code", "synonym"]
 # How much of a name a key holds: all of it, all but words like "Holdings", all but generic words
 # like "Systems", its first words, its last word, or its initials.
 Extent = Literal["whole", "core", "shortened", "start", "end", "initials"]
@@ -56,6 +65,7 @@ class NameIndex:
     def __init__(self, dataset: Dataset) -> None:
         self._dataset = dataset
         self._file = dataset.home / "names" / f"{_identity(dataset)}.sqlite"
+        self._freshness_file = self._file.with_suffix(".json")
         self._local = threading.local()
 
     def find(self, keys: Collection[str]) -> dict[str, list[Match]]:
@@ -75,18 +85,62 @@ class NameIndex:
             found[key].append(Match(Entity(*entity), name, source, extent))
         return dict(found)
 
-    def build(self, again: bool = False) -> None:
+    def rebuild(self) -> None:
+        with self._lock():
+            self._renew(None)
+
+    def is_stale(self) -> bool:
+        """Whether the last comparison found changes that only a refresh will bring in."""
+        freshness = self._freshness()
+        return freshness is not None and freshness.is_stale
+
+    def differs(self) -> bool:
+        """Whether there is an index, and the warehouse now holds other names."""
+        last = self._freshness()
+        return last is not None and last.digest != digest_of(read_names(self._dataset))
+
+    def _freshness(self) -> Freshness | None:
+        return Freshness.load(self._freshness_file) if self._file.exists() else None
+
+    def _lock(self) -> FileLock:
         self._file.parent.mkdir(parents=True, exist_ok=True)
-        with FileLock(self._file.with_suffix(".lock")):
-            if again or not self._file.exists():
-                draft = self._file.with_suffix(".draft")
-                draft.unlink(missing_ok=True)
-                _write(draft, self._dataset)
-                draft.replace(self._file)
+        return FileLock(self._file.with_suffix(".lock"))
+
+    def _keep_fresh(self) -> None:
+        if (last := self._freshness()) and not last.is_due:
+            return
+        # The others wait too: with the old index, they could link a new name to a namesake.
+        with self._lock():
+            if (last := self._freshness()) is None or last.is_due:
+                self._renew(last)
+
+    def _renew(self, last: Freshness | None) -> None:
+        """Read the names, and index them unless they are those of `last`."""
+        started, digest = time.monotonic(), last.digest if last else ""
+        try:
+            names = read_names(self._dataset)
+            found, seconds = digest_of(names), time.monotonic() - started
+            is_small = sum(map(len, names.values())) <= MOST_NAMES_TO_REBUILD
+            if found != digest and (last is None or is_small):
+                self._replace(names)
+                digest = found
+        except QueryError:
+            if last is None:
+                raise
+            # The old index still serves, with a warning. `refresh` will give the cause.
+            found, seconds = None, time.monotonic() - started
+        Freshness(
+            digest=digest, compared_at=time.time(), read_seconds=seconds, is_stale=found != digest
+        ).save(self._freshness_file)
+
+    def _replace(self, names: StoredNames) -> None:
+        draft = self._file.with_suffix(".draft")
+        draft.unlink(missing_ok=True)
+        _write(draft, names, self._dataset)
+        draft.replace(self._file)
 
     def _connection(self) -> sqlite3.Connection:
-        if not self._file.exists():
-            self.build()
+        self._keep_fresh()
         # A refresh replaces the file, and every reader follows at its next question.
         status = self._file.stat()
         version = (status.st_ino, status.st_mtime_ns)
@@ -99,7 +153,7 @@ class NameIndex:
 
 def refresh_names(dataset: Dataset) -> None:
     """Read the warehouse's names again. Running workers see them at their next question."""
-    dataset.derived(NameIndex).build(again=True)
+    dataset.derived(NameIndex).rebuild()
 
 
 def _identity(dataset: Dataset) -> str:
@@ -110,7 +164,7 @@ def _identity(dataset: Dataset) -> str:
     return hashlib.sha256(json.dumps(parts).encode()).hexdigest()[:16]
 
 
-def _write(file: Path, dataset: Dataset) -> None:
+def _write(file: Path, names: StoredNames, dataset: Dataset) -> None:
     with closing(sqlite3.connect(file)) as index:
         index.executescript(
             """PRAGMA journal_mode = OFF;
@@ -120,7 +174,7 @@ def _write(file: Path, dataset: Dataset) -> None:
         )
         for table, spec in dataset.pack.references.entities.items():
             first = index.execute("SELECT COUNT(*) FROM entity").fetchone()[0]
-            entities = _entities(table, spec, dataset)
+            entities = _entities(table, spec, names[table], dataset)
             numbers = {entity.id: first + at for at, entity in enumerate(entities)}
             index.executemany(
                 "INSERT INTO entity VALUES (?, ?, ?, ?, ?, ?)",
@@ -128,7 +182,7 @@ def _write(file: Path, dataset: Dataset) -> None:
             )
             index.executemany(
                 "INSERT INTO every_name VALUES (?, ?, ?, ?, ?, ?)",
-                _keys(_names(table, spec, entities, dataset), numbers),
+                _keys(_names(table, spec, names[table], dataset), numbers),
             )
         index.executescript(
             f"""CREATE TABLE name AS
@@ -141,35 +195,28 @@ def _write(file: Path, dataset: Dataset) -> None:
         )
 
 
-def _entities(table: str, spec: EntityTable, dataset: Dataset) -> list[Entity]:
-    labels = exp.select(exp.column(spec.key), exp.column(spec.label)).from_(table_node(table))
-    scores = dict(_by_key(spec.prominence.sql if spec.prominence else None, dataset))
-    traits = dict(_by_key(spec.traits, dataset))
+def _entities(
+    table: str, spec: EntityTable, stored: list[StoredName], dataset: Dataset
+) -> list[Entity]:
+    scores = dict(by_key(spec.prominence.sql if spec.prominence else None, dataset))
+    traits = dict(by_key(spec.traits, dataset))
     return [
         Entity(
             table=table,
-            id=(key := as_key(stored_key)),
-            label=str(label),
+            id=key,
+            label=label,
             prominence=float(scores.get(key, [0])[0] or 0),
             traits=", ".join(str(trait) for trait in traits.get(key, []) if trait),
         )
-        for stored_key, label in permitted(dataset, labels) or []
-        if label is not None
+        for key, label, source in stored
+        if source == "name"
     ]
 
 
-def _by_key(sql: str | None, dataset: Dataset) -> Iterator[tuple[Key, list[Any]]]:
-    for key, *cells in (sql and permitted(dataset, dataset.parse(sql))) or []:
-        yield as_key(key), cells
-
-
 def _names(
-    table: str, spec: EntityTable, entities: list[Entity], dataset: Dataset
+    table: str, spec: EntityTable, stored: list[StoredName], dataset: Dataset
 ) -> list[tuple[Key, Name, Source]]:
-    texts: list[tuple[Key, str, Source]] = [(e.id, e.label, "name") for e in entities]
-    for source in spec.names:
-        rows = _by_key(source.sql, dataset)
-        texts += [(key, str(text), source.kind) for key, (text, *_) in rows if text]
+    texts = list(stored)
     for label, synonyms in spec.synonyms.items():
         # A pack serves copies of a warehouse that do not hold every entity.
         with suppress(UnknownLabelError):

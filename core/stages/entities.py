@@ -6,9 +6,15 @@ from sqlchord.core.answers import Choice, Key, Question
 from sqlchord.core.artifacts import Entities, Link, Lookup
 from sqlchord.core.dataset import Dataset
 from sqlchord.core.grounding.linking import link_mention
+from sqlchord.core.grounding.name_index import NameIndex
 from sqlchord.core.grounding.resolver import resolve_mentions
 from sqlchord.core.grounding.typed_keys import row_with_key
 from sqlchord.core.language.spans import Mention
+
+_STALE_NAMES = (
+    "The index of names is out of date, so a new or renamed entity may be missed, or taken for "
+    "another. Run `sqlchord refresh`."
+)
 
 
 def link_entities(question: Question, lookup: Lookup, dataset: Dataset) -> Entities:
@@ -29,7 +35,8 @@ def link_entities(question: Question, lookup: Lookup, dataset: Dataset) -> Entit
             links.append(link)
         else:
             absent.append(mention)
-    return Entities(links=links, absent=absent)
+    is_stale = dataset.derived(NameIndex).is_stale()
+    return Entities(links=links, absent=absent, warning=_STALE_NAMES if is_stale else None)
 
 
 def _link_all(

@@ -42,7 +42,7 @@ def make_answer(
     execution: Execution,
     calls: Sequence[ModelCall],
 ) -> Answer:
-    stages = (linked.lookup, linked.retrieval, linked.schema_links)
+    stages = (linked.lookup, linked.retrieval, linked.entities, linked.schema_links)
     warnings = dict.fromkeys(stage.warning for stage in stages if stage.warning)
     answer = Answer(
         id=question.id,

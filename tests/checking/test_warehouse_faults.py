@@ -146,3 +146,15 @@ def test_a_draft_of_each_public_database_has_no_error(cli, shared_dir, tmp_path)
         assert cli("init", url, "--out", folder).exit_code == 0
         result = cli("check", "--dataset", folder, "--database", url)
         assert result.exit_code == 0, result.stdout
+
+
+def test_a_stale_index_of_names_points_to_refresh(cli, findings, pack, new_database):
+    url = new_database("sqlite", *TABLES)
+    refresh = ("refresh", "--dataset", pack(), "--database", url)
+    assert cli(*refresh).exit_code == 0
+    execute(url, "UPDATE shop SET title = 'Wandering' WHERE shop_id = 3")
+    [stale] = findings(url=url)
+    assert brief(stale) == "warning stale-names references.yaml:16"
+    assert "sqlchord refresh" in stale["remedy"]
+    assert cli(*refresh).exit_code == 0
+    assert findings(url=url) == []
