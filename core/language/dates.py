@@ -10,6 +10,7 @@ from dateutil.easter import easter
 from dateutil.relativedelta import MO, TH, relativedelta
 
 from sqlchord.core.language.amounts import number_of
+from sqlchord.core.language.numeric_dates import YEARS, full_year, only_day, tied_after
 from sqlchord.core.language.periods import (
     DAY,
     LENGTHS,
@@ -26,7 +27,6 @@ from sqlchord.core.packs.semantics import Calendar
 # Each way to read some tokens: the period, and where its words end.
 Readings = Iterator[tuple[Period, int]]
 
-YEARS = range(1700, 2100)
 _MONTH_NAMES = (
     "january february march april may june july august september october november december"
 )
@@ -72,6 +72,8 @@ _PART_STARTS = {word[:3] for word in [*MONTHS, *_ORDINALS, *" ".join(_HOLIDAYS).
 _END_BEFORE = "endof theendof end yearend ye monthend quarterend atthecloseof"
 _END_AFTER = "yearend end ye monthend quarterend"
 _ONWARDS = "on onward onwards orlater andlater orafter andafter todate tonow topresent totoday"
+# A number after one of these is a count: "top 5 March 2024 deals".
+_RANKING = ("top", "bottom", "largest", "biggest", "smallest")
 _LONGEST_PHRASE = 4
 _LONGEST_COUNT = 999
 
@@ -92,7 +94,37 @@ class DateReader:
     def read(self, at: int) -> tuple[Period, int] | None:
         """The longest phrase about time that begins at `at`, and where it ends."""
         readings = [*self._moment(at), *self._range(at), *self._open(at), *self._counted(at)]
-        return max(readings, key=lambda reading: reading[1], default=None)
+        whole = [(period, end) for period, end in readings if not self._is_fragment(at, end)]
+        return max(whole, key=lambda reading: reading[1], default=None)
+
+    def _is_fragment(self, at: int, end: int) -> bool:
+        """Whether the words are part of a longer date, like the year in 2024/25 or 2024-13."""
+        ties = [(before, at) for before in range(max(at - 2, 0), at)]
+        ties += [(end - 1, after) for after in (end, end + 1)]
+        return self._ends_impossible_day(at) or any(
+            tied_after(self.tokens, left) == right and self._are_parts(left, right)
+            for left, right in ties
+        )
+
+    def _are_parts(self, left: int, right: int) -> bool:
+        words = [self._word(left), self._word(right)]
+        # "2023,2024" is a list.
+        if self._word(left + 1) == "," and all(len(word) == 4 for word in words):
+            return False
+        return all(word[:1].isdecimal() or word in MONTHS or word == "w" for word in words)
+
+    def _ends_impossible_day(self, at: int) -> bool:
+        """As the month and the year do in "31 April 2024", and the year in "April 31, 2024"."""
+        for start in range(max(at - 3, 0), at):
+            pair = {self._word(start), self._word(start + 1)}
+            is_late = pair & MONTHS.keys() and pair & {"29", "30", "31"}
+            if is_late and (at - start < 3 or self._word(at - 1) == ","):
+                has_year = any(any(self._year(end)) for end in self._maybe(start + 2, ","))
+                return has_year and not (self._is_count(start) or self._named(start))
+        return False
+
+    def _is_count(self, at: int) -> bool:
+        return at > 0 and self._word(at - 1) in _RANKING
 
     def _after(self, at: int, phrases: str) -> list[int]:
         """Where each of `phrases`, written without spaces, ends if it begins at `at`."""
@@ -117,20 +149,14 @@ class DateReader:
         for start, fiscal in starts:
             year = self._digits(start, [4])
             two = self._digits(start, [2])
-            if two is not None and (short or start > at or self._follows_apostrophe(start)):
-                year = self._century(two)
+            if two is not None and (short or start > at or self.tokens[start].follows_apostrophe):
+                year = full_year(two, self.today)
             if year in YEARS and year is not None:
                 yield replace(containing(date(year, 1, 1), "year"), fiscal=fiscal), start + 1
         for end in self._after(at, "lastyear lastyr"):
             yield units_ago(1, "year", self.today), end
         for end in self._after(at, "thisyear thisyr currentyear"):
             yield so_far("year", self.today), end
-
-    def _follows_apostrophe(self, at: int) -> bool:
-        return at > 0 and self.tokens[at].start - self.tokens[at - 1].end == 2
-
-    def _century(self, year: int) -> int:
-        return year + (2000 if year + 2000 <= self.today.year + 20 else 1900)
 
     def _part(self, at: int, year: int) -> Readings:
         """A day, month, quarter or half of `year`, named without it."""
@@ -162,8 +188,14 @@ class DateReader:
         if self._word(at) in MONTHS and (day := self._digits(at + 1, [1, 2])):
             month = MONTHS[self._word(at)]
             found += [(month, day, end) for end in self._maybe(at + 2, "st nd rd th")]
-        if day := self._digits(at, [1, 2]):
-            for end in self._maybe(at + 1, "st nd rd th stof ndof rdof thof"):
+        if (
+            self._word(at) in _ORDINALS
+            and self._word(at + 2) in MONTHS
+            and self._word(at + 1) == "of"
+        ):
+            found.append((MONTHS[self._word(at + 2)], _ORDINALS[self._word(at)], at + 3))
+        if (day := self._digits(at, [1, 2])) and not self._is_count(at):
+            for end in self._maybe(at + 1, "st nd rd th stof ndof rdof thof /"):
                 if self._word(end) in MONTHS:
                     found.append((MONTHS[self._word(end)], day, end + 1))
         for month, day, end in found:
@@ -178,38 +210,45 @@ class DateReader:
             # Any leap year will do to find where the part's words end.
             for part, part_end in self._part(start, 2000):
                 is_short = part.unit in ("quarter", "half")
-                for year_start in self._maybe(part_end, "of ,"):
+                for year_start in self._maybe(part_end, "of , /"):
                     for year, end in self._year(year_start, is_short and year_start == part_end):
                         year = replace(year, fiscal=True) if start > at else year
                         yield from (
                             (p, end) for p, e in self._part_of(start, year) if e == part_end
                         )
-        for year, start in self._year(at):
-            yield from ((p, end) for p, end in self._part_of(start, year) if p.unit != "day")
+        for year, year_end in self._year(at):
+            for start in self._maybe(year_end, "/"):
+                for part, end in self._part_of(start, year):
+                    # After "2024 March", a number is a day only if it is tied on: 2024-Mar-14.
+                    if part.unit != "day" or self.tokens[end - 1].joint == "-":
+                        yield part, end
 
     def _part_of(self, at: int, year: Period) -> Readings:
         for part, end in self._part(at, year.start.year) if year.start else ():
             yield replace(part, fiscal=year.fiscal), end
 
     def _numeric_day(self, at: int) -> Readings:
-        word = self._word(at)
-        days = set()
-        if word[:1].isdecimal() and word.count("-") == 2:
-            days = {tuple(map(int, word.split("-")))}
-        elif word.count("/") == 2:
-            first, second, year = map(int, word.split("/"))
-            year = self._century(year) if year < 100 else year
-            days = {(year, first, second), (year, second, first)}
-        real = [
-            date(year, month, day)
-            for year, month, day in days
-            if year in YEARS
-            and 1 <= month <= 12
-            and 1 <= day <= calendar.monthrange(year, month)[1]
-        ]
-        # 01/02/2024 is another day on each side of the Atlantic, so it is not read.
-        if len(real) == 1:
-            yield containing(real[0], "day"), at + 1
+        if day := only_day(self._word(at), self.today):
+            yield containing(day, "day"), at + 1
+
+    def _numeric_month(self, at: int) -> Readings:
+        if (found := self._month(at)) and not self._is_count(at):
+            first_day, end = found
+            # 2008-09 and 2008/09 may be two years too.
+            is_short_year = self._digits(end - 1, [2]) is not None
+            if not (is_short_year and full_year(first_day.month, self.today) > first_day.year):
+                yield containing(first_day, "month"), end
+
+    def _month(self, at: int) -> tuple[date, int] | None:
+        """The month that 2024-03 or 3/2024 may be, and where it ends."""
+        other = tied_after(self.tokens, at) if self._word(at).isdecimal() else None
+        if other is None or not (self.tokens[other].joint == "-" or self._word(at + 1) == "/"):
+            return None
+        for year_at, month_at in (at, other), (other, at):
+            year, month = self._digits(year_at, [4]), self._digits(month_at, [1, 2])
+            if year and month and year in YEARS and month <= 12:
+                return date(year, month, 1), other + 1
+        return None
 
     def _unit(self, at: int) -> Iterator[tuple[Unit, int]]:
         for unit, words in _UNIT_WORDS.items():
@@ -228,7 +267,13 @@ class DateReader:
 
     def _named(self, at: int) -> list[tuple[Period, int]]:
         if at not in self._found:
-            readers = (self._year, self._dated_part, self._numeric_day, self._relative)
+            readers = (
+                self._year,
+                self._dated_part,
+                self._numeric_day,
+                self._numeric_month,
+                self._relative,
+            )
             self._found[at] = [reading for read in readers for reading in read(at)]
         return self._found[at]
 
@@ -255,7 +300,9 @@ class DateReader:
         for start, links in openings:
             for first, first_end in self._moment(start):
                 for second in self._linked(first_end, links):
-                    lasts = [*self._moment(second), *self._year(second, first.unit == "year")]
+                    # 2008-09 may be a month too, so it is read as neither.
+                    is_short = first.unit == "year" and (first.fiscal or not self._month(start))
+                    lasts = [*self._moment(second), *self._year(second, bool(is_short))]
                     yield from ((p, end) for last, end in lasts if (p := spanning(first, last)))
             yield from self._range_with_one_year(start, links)
 

@@ -11,7 +11,8 @@ from wordfreq import zipf_frequency
 
 _TOKEN = re.compile(
     r"""
-      \d{4}-\d\d-\d\d(?!\d) | \d\d?/\d\d?/\d\d(?:\d\d)?(?!\d)   # a date
+      \d{4}([-./\u2010-\u2015])\d\d?\1\d\d?(?!\d)          # a date, year first
+    | \d\d?([-./\u2010-\u2015])\d\d?\2\d{4}(?!\d) | \d\d?/\d\d?/\d\d(?!\d)
     | \d{1,3}(?:,\d{3})+(?!\d)(?:\.\d+)? | \d+(?:\.\d+)? | (?<![\w.])\.\d+
     | ['\u2019][sS]\b                                    # a possessive
     | [^\W\d_]+(?:(?:&|['\u2019](?![sS]\b))[^\W\d_]+)*   # a word, such as R&D or didn't
@@ -19,6 +20,8 @@ _TOKEN = re.compile(
     """,
     re.VERBOSE,
 )
+# After a digit, it is a mark of feet or of thousands.
+_ELISION = re.compile(r"(?<!\d)['\u2018\u2019]$")
 _WORD_LIST = threading.Lock()
 _DASHES = "-\u2010\u2011\u2012\u2013\u2014\u2212"
 _UNSPOKEN = set(".'\"`\u2018\u2019\u201c\u201d")
@@ -38,10 +41,12 @@ class Token:
     end: int
     # What joins it to the token before: a space, a hyphen, or nothing.
     joint: str
+    # As in '99.
+    follows_apostrophe: bool = False
 
     @property
     def is_number(self) -> bool:
-        return self.word.replace(",", "").replace(".", "").isdecimal()
+        return self.word.replace(",", "").replace(".", "", 1).isdecimal()
 
     @property
     def is_sign(self) -> bool:
@@ -56,7 +61,8 @@ def tokenize(text: str) -> list[Token]:
             continue
         gap = text[tokens[-1].end : start] if tokens else " "
         joint = "-" if gap and gap in _DASHES else "" if gap in ("", ".") else " "
-        tokens.append(Token(_plain(piece), piece, start, end, joint))
+        is_elided = bool(_ELISION.search(text, max(start - 2, 0), start))
+        tokens.append(Token(_plain(piece), piece, start, end, joint, is_elided))
     return tokens
 
 

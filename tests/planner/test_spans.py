@@ -41,6 +41,23 @@ def days(dataset, words):
         ("on March 14th, 2025", "2025-03-14..2025-03-14"),
         ("6 nov 2024", "2024-11-06..2024-11-06"),
         ("14/3/2025", "2025-03-14..2025-03-14"),
+        ("1994/3/3", "1994-03-03..1994-03-03"),
+        ("3-14-2025", "2025-03-14..2025-03-14"),
+        ("3/14/25", "2025-03-14..2025-03-14"),
+        ("the first of March 2025", "2025-03-01..2025-03-01"),
+        ("2025/3/1-2025/3/14", "2025-03-01..2025-03-14"),
+        ("2025-03", "2025-03-01..2025-03-31"),
+        ("since 3/2025", "2025-03-01.."),
+        ("2024-11 to 2025-02", "2024-11-01..2025-02-28"),
+        ("Mar'25", "2025-03-01..2025-03-31"),
+        ("Q1/2025", "2025-01-01..2025-03-31"),
+        ("Q1-2025", "2025-01-01..2025-03-31"),
+        ("2025/Q1", "2025-01-01..2025-03-31"),
+        ("FY2008-09", "2008-01-01..2009-12-31"),
+        ("1999-00", "1999-01-01..2000-12-31"),
+        ("top 5 March 2025", "2025-03-01..2025-03-31"),
+        ("top 30 Feb 2025", "2025-02-01..2025-02-28"),
+        ("top  10 in 2024", "2024-01-01..2024-12-31"),
         ("thanksgiving 2024", "2024-11-28..2024-11-28"),
         ("the day before good friday 2024", "2024-03-28..2024-03-28"),
         ("last year", "2024-01-01..2024-12-31"),
@@ -66,7 +83,15 @@ def test_the_pack_says_what_the_last_three_years_are(financials, transactions):
     assert days(transactions, "last 3 years") == ["2022-05-21..2025-05-20"]
 
 
-@pytest.mark.parametrize("words", ["01/02/2024", "2025-02-30", "31/31/2024"])
+@pytest.mark.parametrize(
+    "words",
+    [
+        *("01/02/2024", "1.2.2024", "3-4-2025", "25/03/14", "2008-09", "2008/09", "2024/25"),
+        *("2025-02-30", "31/31/2024", "2025/13/1", "2024-13", "31 April 2025", "29 Feb 2025"),
+        *("2025/3/3/3", "2025_03_14", "2025,3,14", "2025-W11", "2025-073", "2025/3-14"),
+        "February 30, 2025",
+    ],
+)
 def test_an_ambiguous_or_impossible_day_is_not_guessed(transactions, words):
     assert days(transactions, words) == []
 
@@ -74,10 +99,26 @@ def test_an_ambiguous_or_impossible_day_is_not_guessed(transactions, words):
 @QUICK
 @given(
     st.integers(0, 20_000).map(lambda count: date(1975, 1, 1) + timedelta(count)),
-    st.sampled_from(["%Y-%m-%d", "%B %d, %Y", "%d %b %Y", "%b %d %Y"]),
+    st.sampled_from(
+        [
+            *("%Y-%m-%d", "%Y/%m/%d", "%Y.%m.%d", "%Y-%-m-%-d", "%Y/%-m/%-d", "%Y.%-m.%-d"),
+            *("%B %d, %Y", "%d %b %Y", "%b %d %Y", "%d/%b/%Y", "%Y-%b-%d", "%Y\u2013%m\u2013%d"),
+        ]
+    ),
 )
 def test_any_day_in_a_usual_spelling(transactions, day, spelling):
     assert days(transactions, f"on {day:{spelling}}") == [f"{day}..{day}"]
+
+
+@QUICK
+@given(
+    st.dates(date(1975, 1, 1), date(2030, 1, 1)),
+    st.sampled_from(["%Y %m %d", "%Y %-m %-d", "%d %m %Y", "%-m %-d %Y", "%y %m %d", "%d %m %y"]),
+    st.sampled_from("-/._\\"),
+)
+def test_a_day_in_digits_is_that_day_or_is_not_read(transactions, day, order, sign):
+    words = f"on {day:{order.replace(' ', sign)}}"
+    assert days(transactions, words) in ([], [f"{day}..{day}"])
 
 
 @pytest.mark.parametrize(
