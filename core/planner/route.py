@@ -96,8 +96,12 @@ def probes_of(linked: Linked, dataset: Dataset) -> Iterator[Probe]:
     if isinstance(binding, Verdict):
         raise QueryError("The warehouse changed while this was being answered. Ask again.")
     for check, cause in causes(binding.plan, dataset.pack, binding.labels, holder(dataset)):
-        sql = dataset.warehouse.render(compile_sample(check, binding.statement(dataset)))
-        yield Probe(sql=sql, cause=cause)
+        try:
+            query = compile_sample(check, binding.statement(dataset))
+        except UnreadError:
+            # A probe can need a key that the question's own query did not.
+            continue
+        yield Probe(sql=dataset.warehouse.render(query), cause=cause)
 
 
 def _links(linked: Linked) -> list[Link]:

@@ -18,6 +18,8 @@ from tests.planner.freight import open_freight, write_pack, write_warehouse
         ("total value of damage claims in 2025", [(5500.0,)]),
         ("number of claims by quarter in 2025", [(1, 1), (2, 1), (3, 2), (4, 1)]),
         ("claims on 2025-12-31", [("Kestrel Marine", "2025-12-31")]),
+        ("claims on 2025/2/3", [("Northwind Lines Ltd", "2025-02-03")]),
+        ("how many claims in 2025-09", [(2,)]),
         ("Northwind's latest damage claim", [("2025-09-12", 1500.0)]),
         ("carriers with damage claims but no delay claims", [("Kestrel Marine",)]),
     ],
@@ -92,3 +94,37 @@ def test_any_edit_makes_a_new_version(tmp_path):
     before = load_pack(folder).version
     (folder / "rules.md").write_text("Claims are counted once.")
     assert load_pack(folder).version != before
+
+
+@pytest.fixture(params=["", "primary"], ids=["no key", "a key of two columns"])
+def keyless(tmp_path, request):
+    """The carriers are a plain table, which no one column is said to identify."""
+    pack = write_pack(tmp_path / "pack")
+    write_warehouse(tmp_path / "freight.sqlite")
+    schema, references, semantics = (
+        pack / name for name in ("schema.csv", "references.yaml", "semantics.yaml")
+    )
+    schema.write_text(
+        schema.read_text()
+        .replace(
+            "carrier,carrier_id,INTEGER,primary", f"carrier,carrier_id,INTEGER,{request.param}"
+        )
+        .replace("carrier,code,TEXT,", f"carrier,code,TEXT,{request.param}")
+    )
+    references.write_text(references.read_text().partition("entities:")[0])
+    semantics.write_text("relational: true\n" + semantics.read_text().replace("complete: true", ""))
+    return open_freight(tmp_path)
+
+
+def test_what_needs_a_key_that_a_table_lacks_is_declined(keyless):
+    for text in ("latest claim", "top 3 carriers by number of claims", "carriers with claims"):
+        answer = ask(keyless, text)
+        assert answer.status == "needs_model"
+        assert "rows of carrier" in answer.message and "primary key" in answer.message
+    assert ask(keyless, "median claim of gloomy carriers").status == "needs_model"
+
+
+def test_what_needs_no_key_is_answered_without_one(keyless):
+    assert ask(keyless, "how many carriers are there").rows == [[10]]
+    assert ask(keyless, "how many claims").rows == [[6]]
+    assert ask(keyless, "total value of claims over $9000").status == "answered"

@@ -24,6 +24,7 @@ from sqlchord.core.planner.plan import (
     TimeKey,
     Value,
 )
+from sqlchord.core.planner.unread import UnreadError
 
 _FUNCTIONS: dict[str, type[exp.AggFunc]] = {
     "sum": exp.Sum,
@@ -71,8 +72,15 @@ class Values:
         return path[-1].table if path else self.scope.table
 
     def key_column(self, table: str) -> str:
-        named = self.pack.references.named_table(table)
-        return named.key if named else self.pack.schema.tables[table].primary_key[0]
+        if named := self.pack.references.named_table(table):
+            return named.key
+        # One column of a longer key would count or group several rows as one.
+        if len(key := self.pack.schema.tables[table].primary_key) != 1:
+            raise UnreadError(
+                reason=f"It needs to tell the rows of {table} apart, and the pack's schema.csv "
+                "gives that table no primary key of one column."
+            )
+        return key[0]
 
     def key(self, value: Value, optional: bool = False) -> exp.Expr:
         """The one expression that stands for `value`, with no join made only for show."""
