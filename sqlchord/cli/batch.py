@@ -53,7 +53,9 @@ def batch(
     """Answer a file of questions, a line of JSON each. The same command again resumes."""
     from sqlchord.cli.batch_run import BatchRun, Order, digest_of_questions
     from sqlchord.client import Client
+    from sqlchord.core.question_files import read_questions
     from sqlchord.core.records.files import rereadable
+    from sqlchord.core.records.repeats import repeated_ids
 
     with rereadable(file) as source:
         if out and out.exists() and out.samefile(source):
@@ -61,6 +63,8 @@ def batch(
         check_out(out)
         if not (contents := digest_of_questions(source)):
             raise InputError(f"{file} holds no question. Check the path.")
+        if repeats := repeated_ids(record.ref for record in read_questions(source)):
+            warn(repeats)
         budget = budget_of(budget_tokens, budget_cost)
         day = as_of and as_of.date()
         order = Order(source, out, day, role, route, budget, trace, detach, fresh)

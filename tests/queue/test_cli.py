@@ -168,3 +168,17 @@ def test_batch_overwrites_nothing_but_answers(cli, tmp_path):
     ran = cli("batch", questions, "--out", precious)
     assert (ran.exit_code, precious.read_text()) == (2, "name,amount\n")
     assert "other than answers" in ran.stderr
+
+
+@pytest.mark.parametrize(
+    ("ids", "said"),
+    [
+        (["a", 7, "a", "7", "a"], "Ids repeat: 'a' (3 times), '7' (2 times). "),
+        (["a", "A", None, None], None),
+    ],
+)
+def test_batch_warns_of_repeated_ids_and_answers_each_record(shop, cli, ids, said):
+    records = (json.dumps({"id": each, "question": CHEAPEST}) for each in ids)
+    ran = cli("batch", "-", stdin="\n".join(records))
+    assert (ran.exit_code, len(lines(ran.stdout))) == (0, len(ids))
+    assert said in ran.stderr if said else "repeat" not in ran.stderr
