@@ -12,6 +12,7 @@ from sqlchord.core.audit.records import Entry
 from sqlchord.core.dataset import Dataset
 from sqlchord.core.errors import InputError, QueryError, RefusalError
 from sqlchord.core.feedback.labelling import with_labels
+from sqlchord.core.feedback.portability import engine_functions
 from sqlchord.core.feedback.rating import answer_of
 from sqlchord.core.feedback.store import Feedback
 from sqlchord.core.feedback.validity import valid_days, with_as_of
@@ -35,6 +36,8 @@ class Promotion:
     example: BankExample
     # What the example returns now.
     result: Rows
+    # Those of its functions that another engine may lack.
+    engine_functions: list[str]
 
 
 def prepare(
@@ -67,7 +70,7 @@ def prepare(
             "The SQL gives other rows once it is written as packs are, for PostgreSQL. Give "
             "plainer SQL with --sql, or add the example to bank.yaml yourself."
         )
-    return Promotion(example, result)
+    return Promotion(example, result, engine_functions(example.sql))
 
 
 def _question(entry: Entry, wording: str | None) -> Question:

@@ -123,6 +123,11 @@ def _print_promotion(promotion: "Promotion") -> None:
         out.print(f"The first {_SHOWN_ROWS} of {len(result.rows):,} rows.")
     if not result.rows:
         warn("The query finds no rows.")
+    if functions := promotion.engine_functions:
+        warn(
+            f"The SQL uses {', '.join(functions)}, which another engine may lack. If this pack "
+            "serves other engines, give standard SQL with --sql, or run `sqlchord check` on each."
+        )
     if valid := example.valid:
         days = f"from {valid.first} to {valid.last}"
         warn(

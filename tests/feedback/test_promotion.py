@@ -9,6 +9,7 @@ import yaml
 
 from sqlchord import Client, SqlchordError
 from sqlchord.configs.settings import SHIPPED_PACKS
+from sqlchord.core.feedback.portability import engine_functions
 from tests.pipeline.world import BRAMBLE, QUINCE, TANSY_BUSY
 from tests.spending.asking import KILOS, QUESTION, VERIFIED, rows_reply, sql_reply
 
@@ -237,3 +238,36 @@ def test_a_planned_answer_keeps_its_rows_and_its_unit(cli, ask, on_demo, tmp_pat
     assert " billion" in verified["summary"]
     assert "fiscal 2025" in verified["readings"][0]["meaning"]
     assert "bank.yaml" in cli("rate", verified["id"], "bad").stdout
+
+
+def test_one_of_two_namesakes_is_promoted_by_the_remedy_that_is_given(cli, ask, pack):
+    asked = ask(QUESTION, "--route", "planner")["id"]
+    by_key = f"SELECT COUNT(*) FROM harvest WHERE grower_id = {TANSY_BUSY}"
+    assert "by its other columns, with --sql" in cli("promote", asked, "--sql", by_key).stderr
+    by_town = """SELECT SUM(h.kilos) FROM harvest h JOIN grower g ON g.grower_id = h.grower_id
+                 WHERE g.grower_name = 'Tansyfield Farm' AND g.town = 'Westmere'"""
+    assert cli("promote", asked, "--sql", by_town).exit_code == 0
+    answer = ask(QUESTION)
+    assert (answer["route"], answer["rows"]) == ("verified", [[33.0]])
+
+
+def test_promoting_warns_of_a_function_that_another_engine_lacks(cli, ask, pack):
+    asked = ask(QUESTION, "--route", "planner")["id"]
+    done = cli("promote", asked, "--sql", "SELECT ROUND(MAX(JULIANDAY(picked_on))) FROM harvest")
+    assert (done.exit_code, "uses JULIANDAY, which" in done.stderr) == (0, True)
+    assert "engine" not in cli("promote", asked, "--sql", HARVESTS).stderr
+
+
+@pytest.mark.parametrize(
+    ("selected", "functions"),
+    [
+        ("TOTAL(a), COALESCE(SUM(a), 0)", ["TOTAL"]),
+        ("CASE WHEN a THEN UNIXEPOCH(b) END", ["UNIXEPOCH"]),
+        ("DATE(a, 'start of month')", ["DATE"]),
+        ("STDDEV(a)", ["STDDEV"]),
+        ("MAKE_DATE(2024, a, 1), DATE_TRUNC('month', b), EXTRACT(YEAR FROM b)", []),
+        ("CAST(a AS INT), ROUND(AVG(a), 2), RANK() OVER (ORDER BY a), KEY('t', 'u')", []),
+    ],
+)
+def test_which_functions_tie_an_example_to_an_engine(selected, functions):
+    assert engine_functions(f"SELECT {selected} FROM t") == functions
