@@ -14,7 +14,7 @@ from sqlchord.core.audit.records import Job, Slot, Step, now
 from sqlchord.core.dataset import Dataset
 from sqlchord.core.errors import SettingsError, UnavailableError
 from sqlchord.core.models.chat import ChatModel, chat_model
-from sqlchord.core.stages.outcome import usage_of
+from sqlchord.core.usage import usage_of
 from sqlchord.tasks.crashes import sole_runner
 from sqlchord.tasks.runtime import Runtime
 

@@ -12,7 +12,7 @@ from sqlchord.core.errors import BusyError, ModelError, UnavailableError
 from sqlchord.core.models.chat import ChatModel, Messages
 from sqlchord.core.models.replies import Reply
 from sqlchord.core.scoring.verdicts import Sample
-from sqlchord.core.stages.outcome import usage_of
+from sqlchord.core.usage import usage_of
 
 TRIES = 3
 LONGEST_WAIT_SECONDS = 30

@@ -7,7 +7,8 @@ from collections.abc import Iterable, Sequence
 from typing import get_args
 
 from sqlchord.core.answers import Record, Usage
-from sqlchord.core.scoring.verdicts import Cause, Difficulty, Outcome, Verdict, total_usage
+from sqlchord.core.scoring.verdicts import Cause, Difficulty, Outcome, Verdict
+from sqlchord.core.usage import total_usage
 
 GROUPINGS = ("route", "difficulty", "labelled_difficulty", "category", "db")
 

@@ -78,12 +78,3 @@ class Verdict(Record):
         """One line of JSON, which holds no rows of the warehouse."""
         left_out = {"gold_sample", "sample"} | ({"system"} if self.system is None else set())
         return json.dumps(self.model_dump(mode="json", exclude=left_out))
-
-
-def total_usage(usages: list[Usage]) -> Usage:
-    costs = [usage.cost for usage in usages]
-    counts = ("model_calls", "input_tokens", "output_tokens")
-    return Usage(
-        **{name: sum(getattr(usage, name) for usage in usages) for name in counts},
-        cost=None if None in costs else sum(filter(None, costs)),
-    )

@@ -8,6 +8,7 @@ from sqlchord.core.audit.database import Database
 from sqlchord.core.audit.records import Job, Slot, now
 from sqlchord.core.audit.tables import steps
 from sqlchord.core.spending.tables import calls
+from sqlchord.core.usage import total_usage, usage_of
 
 _OF_QUESTION = sa.select(calls).where(calls.c.question_id == sa.bindparam("question_id"))
 _MODEL_PASS = 2
@@ -50,14 +51,8 @@ class Ledger:
             steps.c.attempt == calls.c.attempt,
         )
         rows = self._database.read(_OF_QUESTION.where(~has_step), question_id=self._job.question.id)
-        more = [ModelCall.model_validate_json(row.call) for row in rows]
-        costs = [usage.cost, *(call.cost for call in more)]
-        return Usage(
-            model_calls=usage.model_calls + len(more),
-            input_tokens=usage.input_tokens + sum(call.input_tokens for call in more),
-            output_tokens=usage.output_tokens + sum(call.output_tokens for call in more),
-            cost=None if None in costs else round(sum(filter(None, costs)), 8),
-        )
+        more = usage_of(ModelCall.model_validate_json(row.call) for row in rows)
+        return total_usage([usage, more])
 
 
 def without_prompt(call: ModelCall) -> str:

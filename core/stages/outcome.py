@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 from enum import StrEnum
 
-from sqlchord.core.answers import Answer, Question, Reading, Status, Usage
+from sqlchord.core.answers import Answer, Question, Reading, Status
 from sqlchord.core.artifacts import Execution, Generation, Linked, ModelCall
 from sqlchord.core.models.settings import model_settings
 from sqlchord.core.stages.results import holds_nothing
+from sqlchord.core.usage import usage_of
 
 
 class Step(StrEnum):
@@ -72,15 +73,4 @@ def make_answer(
             if empty
             else None,
         }
-    )
-
-
-def usage_of(calls: Sequence[ModelCall]) -> Usage:
-    calls = [call for call in calls if not call.reused_from]
-    costs = [call.cost for call in calls if call.cost is not None]
-    return Usage(
-        model_calls=len(calls),
-        input_tokens=sum(call.input_tokens for call in calls),
-        output_tokens=sum(call.output_tokens for call in calls),
-        cost=round(sum(costs), 8) if len(costs) == len(calls) else None,
     )
