@@ -1,7 +1,7 @@
 """What a system made of a question: a line of a predictions file, or one of our own answers."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from pydantic import AliasChoices, Field
@@ -40,15 +40,20 @@ class Trace(Fields):
     steps: list[_Step] = []
 
 
-class Prediction(Fields):
+class _Effort(Fields):
+    """What a prediction took. It has no bearing on whether its SQL is right."""
+
+    seconds: float | None = Field(None, ge=0, allow_inf_nan=False)
+    usage: Usage | None = None
+
+
+class Prediction(_Effort):
     id: Key
     system: str | None = None
     sql: str | None = None
     # A model's raw reply, in place of `sql`.
     output: str | None = None
     dialect: Dialect | None = None
-    seconds: float | None = Field(None, ge=0, allow_inf_nan=False)
-    usage: Usage | None = None
     # These come with our own answers, whose SQL is in the warehouse's dialect.
     status: Status | None = None
     route: str | None = None
@@ -77,18 +82,22 @@ class Prediction(Fields):
 
 
 def read_predictions(file: Path, cases: Sequence[Case]) -> tuple[list[Prediction], list[str]]:
-    """The predictions, and what is wrong with each record that names no question.
+    """The predictions, and what is wrong with each record or figure that is passed over.
 
     A broken record can only lower the figures, so it does not stop the rest from being scored.
     """
     ids = {case.question: case.id for case in cases}
-    predictions, unread = [], []
+    predictions, unread, dropped = [], [], []
     with rereadable(file) as source:
         for record in read_records(source, ("id",)):
             try:
-                predictions.append(_prediction(record, _question_id(record, ids)))
+                ref = _question_id(record, ids)
             except InputError as error:
                 unread.append(f"{file}: {record.place}: {error}")
+                continue
+            unusable = dict(_unusable_effort(record))
+            predictions.append(_prediction(record, ref, unusable))
+            dropped += [f"a figure in {file}: {record.place}: {why}" for why in unusable.values()]
     if all(prediction.fault for prediction in predictions):
         faults = [*unread, *(f"{file}: {prediction.fault}" for prediction in predictions)]
         raise InputError(faults[0] if faults else f"{file} holds no prediction. Check the path.")
@@ -98,7 +107,7 @@ def read_predictions(file: Path, cases: Sequence[Case]) -> tuple[list[Prediction
             f"No id in {file} is a question's: its first is {predictions[0].id}, and the first "
             f"question's is {cases[0].id}. Check that the two files belong together."
         )
-    return predictions, unread
+    return predictions, unread + dropped
 
 
 def _is_answer(record: RawRecord) -> bool:
@@ -118,13 +127,23 @@ def _question_id(record: RawRecord, ids: dict[str, Key]) -> Key:
     return ref
 
 
-def _prediction(record: RawRecord, ref: Key) -> Prediction:
+def _unusable_effort(record: RawRecord) -> Iterator[tuple[str, InputError]]:
+    """Such as the NaN that a data frame writes for a time that was not taken."""
+    for name in _Effort.model_fields:
+        try:
+            validated(_Effort, RawRecord(record.place, {name: record.fields.get(name)}))
+        except InputError as error:
+            yield name, error
+
+
+def _prediction(record: RawRecord, ref: Key, left_out: Iterable[str]) -> Prediction:
     # Another system's `status` or `trace` means something else.
-    foreign = {} if _is_answer(record) else {"status": None, "trace": None}
+    foreign = () if _is_answer(record) else ("status", "trace")
+    ignored = dict.fromkeys([*foreign, *left_out])
     try:
         if not {"sql", "output", "status"} & record.fields.keys():
             raise InputError('there is no "sql" or "output". Add one; null declines the question.')
-        return validated(Prediction, record, id=ref, fault=None, **foreign)
+        return validated(Prediction, record, id=ref, fault=None, **ignored)
     except InputError as error:
         system = readable("system", str(record.fields.get("system") or "")) or None
         return Prediction(id=ref, system=system, fault=f"{record.place}: {error}")

@@ -199,7 +199,7 @@ def _unread(problems: list[str]) -> Iterator[str]:
     for problem in problems[:NAMED_IDS]:
         yield f"Passed over {problem}"
     if len(problems) > NAMED_IDS:
-        yield f"Passed over {len(problems) - NAMED_IDS:,} more records that cannot be read."
+        yield f"Passed over {len(problems) - NAMED_IDS:,} more unreadable records or figures."
 
 
 def _warnings(

@@ -148,3 +148,11 @@ def test_the_page_shows_failing_pairs_and_keeps_text_as_text(evaluate, tmp_path)
     assert not re.search(r'<script|<img|(?:src|href)="(?!data:)|\x1b', page)
     assert "\x1b" not in result.stdout
     assert "It has 1 row, and gold has 2." in result.stdout
+
+
+def test_an_unreadable_time_or_usage_costs_a_right_query_nothing(scored):
+    efforts = [{"seconds": float("nan")}, {"seconds": "1,200.5"}, {"usage": "n/a", "seconds": 2}]
+    report = scored([(COUNT, {"sql": COUNT} | effort) for effort in efforts])
+    assert fields(report, "outcome") == ["right"] * 3
+    assert fields(report, "seconds") == [None, None, 2]
+    assert sum("Passed over a figure" in warning for warning in report["warnings"]) == 3
