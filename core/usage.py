@@ -1,22 +1,12 @@
 """Adding up what model calls used."""
 
 from collections.abc import Iterable, Sequence
-from typing import Protocol
 
 from sqlchord.core.answers import Usage
 from sqlchord.core.artifacts import ModelCall
 
 
-class Spent(Protocol):
-    """A `Usage`, or a record with its fields, such as a step."""
-
-    model_calls: int
-    input_tokens: int
-    output_tokens: int
-    cost: float | None
-
-
-def total_usage(parts: Sequence[Spent]) -> Usage:
+def total_usage(parts: Sequence[Usage]) -> Usage:
     """One unknown cost makes the total unknown."""
     costs = [part.cost for part in parts]
     return Usage(
