@@ -13,12 +13,7 @@ from sqlchord.core.packs.semantics import Series
 from sqlchord.core.planner.compiler.query import compile_plan, compile_sample
 from sqlchord.core.planner.compiler.scope import Statement
 from sqlchord.core.planner.evidence import presence
-from sqlchord.core.planner.plan import (
-    Named,
-    Plan,
-    Value,
-    parts_of,
-)
+from sqlchord.core.planner.plan import Named, Plan, Value, parts_of
 from sqlchord.core.planner.unread import UnreadError
 from sqlchord.core.planner.variants import named_variants
 from sqlchord.core.verdicts import ask_which

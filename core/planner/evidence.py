@@ -8,6 +8,7 @@ from sqlchord.core.language.tokens import plural
 from sqlchord.core.packs.measures import series_of, stored_measures
 from sqlchord.core.packs.pack import Pack
 from sqlchord.core.packs.semantics import Measure, Subject
+from sqlchord.core.planner.named import named_in
 from sqlchord.core.planner.plan import (
     Aggregate,
     Among,
@@ -20,10 +21,11 @@ from sqlchord.core.planner.plan import (
     Identity,
     Named,
     OfKind,
+    Part,
     Plan,
     Size,
     Sized,
-    is_aggregate,
+    is_on_groups,
     parts_of,
 )
 from sqlchord.core.planner.wording import describe_timing
@@ -36,15 +38,13 @@ _MOST_FIGURES_CHECKED = 3
 def presence(plan: Plan, pack: Pack) -> Iterator[Plan]:
     """Plans that have rows if the named entities have data of the sort asked for, at any time."""
     for part in parts_of(plan, Plan):
-        kinds = [each for each in part.filters if isinstance(each, OfKind)]
-        named = _named(part)
+        kinds = _filters(part, OfKind)
+        named = named_in(part)
         # An excluded name is in the wrong role if it never plays that one.
-        for excluded in (
-            each for each in part.filters if isinstance(each, Named) and each.negated and each.role
-        ):
-            yield Plan(
-                part.table, (Identity(excluded.role),), (*kinds, replace(excluded, negated=False))
-            )
+        for name in _filters(part, Named):
+            if name.negated and name.role:
+                playing = replace(name, negated=False)
+                yield Plan(part.table, (Identity(name.role),), (*kinds, playing))
         singles = [each for each in named if len(each.mentions) == 1]
         listed = [
             replace(each, mentions=(at,))
@@ -64,7 +64,11 @@ def causes(plan: Plan, pack: Pack, labels: Sequence[str], holder: str) -> Checks
     """
     for part in parts_of(plan, Plan):
         if part.table in pack.semantics.events:
-            yield from _event_causes(part, pack, labels, holder, is_main=part is plan)
+            events = _Events(part, pack, holder)
+            yield from events.absent_names_and_rows(labels)
+            yield from events.periods_out_of_reach()
+            if part is plan:
+                yield from events.undisclosed_sizes()
         else:
             yield from _figure_causes(part, pack, labels, holder)
 
@@ -75,11 +79,11 @@ def must_have_rows(plan: Plan, pack: Pack) -> bool:
         return all(each.value == Aggregate("count") for each in parts_of(plan, Compare))
     is_look_up = all(isinstance(each, Named | OfKind | Sized) for each in plan.filters)
     event = pack.semantics.events.get(plan.table)
-    return is_look_up and len(_named(plan)) == 1 and not (event and event.complete)
+    return is_look_up and len(named_in(plan)) == 1 and not (event and event.complete)
 
 
-def _named(plan: Plan) -> list[Named]:
-    return [each for each in plan.filters if isinstance(each, Named) and not each.negated]
+def _filters(plan: Plan, sort: type[Part]) -> list[Part]:
+    return [each for each in plan.filters if isinstance(each, sort)]
 
 
 def _whose(named: Sequence[Named], labels: Sequence[str]) -> str:
@@ -88,10 +92,9 @@ def _whose(named: Sequence[Named], labels: Sequence[str]) -> str:
 
 def _stored(plan: Plan, pack: Pack) -> list[Figure]:
     """The stored figures that the plan's own values are computed from."""
-    own = [each for each in plan.filters if isinstance(each, Compare)]
     figures = [
         replace(figure, measure=measure)
-        for figure in parts_of((plan.outputs, tuple(own)), Figure)
+        for figure in parts_of((plan.outputs, tuple(_filters(plan, Compare))), Figure)
         for measure in stored_measures(figure.measure, _subject(figure.measure, pack))
     ]
     return list(dict.fromkeys(figures))
@@ -110,7 +113,7 @@ def _at_any_time(figures: Sequence[Figure], pack: Pack) -> list[Figure]:
 
 
 def _figure_causes(plan: Plan, pack: Pack, labels: Sequence[str], holder: str) -> Checks:
-    named = _named(plan)
+    named = named_in(plan)
     whose = f" for {_whose(named, labels)}" if named else ""
 
     def holding(*figures: Figure) -> Plan:
@@ -137,57 +140,57 @@ def _figure_causes(plan: Plan, pack: Pack, labels: Sequence[str], holder: str) -
             )
 
 
-def _event_causes(
-    plan: Plan, pack: Pack, labels: Sequence[str], holder: str, is_main: bool
-) -> Checks:
-    event = pack.semantics.events[plan.table]
-    kinds = [each for each in plan.filters if isinstance(each, OfKind)]
-    events = plural(kinds[0].kind.title if kinds else event.words[0])
+class _Events:
+    """The causes of an empty answer about events."""
 
-    def holding(*filters: Filter) -> Plan:
+    def __init__(self, plan: Plan, pack: Pack, holder: str) -> None:
+        self._plan, self._event = plan, pack.semantics.events[plan.table]
+        self._kinds = _filters(plan, OfKind)
+        self._noun = plural(self._kinds[0].kind.title if self._kinds else self._event.words[0])
+        self._holder = holder
+
+    def absent_names_and_rows(self, labels: Sequence[str]) -> Checks:
+        # Where every event is held, having had none is an answer.
+        if self._event.complete:
+            return
+        for named in named_in(self._plan):
+            role = named.role
+            part = role.title if role and role != self._event.own_role else "their subject"
+            whose = _whose([named], labels)
+            yield self._holding(named), f"{self._holder} no {self._noun} with {whose} as {part}."
+        for among in _filters(self._plan, Among):
+            if not among.negated:
+                rows = " or ".join(dict.fromkeys(row.label for row in among.rows))
+                which = f"whose {among.attribute.dimension.title} is {rows}"
+                yield self._holding(among), f"{self._holder} no {self._noun} at all {which}."
+
+    def periods_out_of_reach(self) -> Checks:
+        for during in _filters(self._plan, During):
+            if during.attribute:
+                continue
+            first, last = during.periods[0], during.periods[-1]
+            cause = f"The warehouse's {self._noun} do not reach that period: {first.describe()}."
+            if first.start:
+                yield self._holding(During((Period(first.start, None, None),))), cause
+            if last.end:
+                yield self._holding(During((Period(None, last.end, None),))), cause
+
+    def undisclosed_sizes(self) -> Checks:
+        plan, sized = self._plan, Sized(known=True)
+        is_summed = any(
+            isinstance(value, Aggregate) and isinstance(value.of, Size) for value in plan.outputs
+        )
+        if not (is_summed or (sized in plan.filters and named_in(plan))):
+            return
+        matching = [
+            each
+            for each in plan.filters
+            if not is_on_groups(each) and each not in (*self._kinds, sized)
+        ]
+        yield self._holding(*matching), f"{self._holder} no such {self._noun}."
+        yield self._holding(*matching, sized), f"The size of those {self._noun} is not disclosed."
+
+    def _holding(self, *filters: Filter) -> Plan:
         # With the named parties' roles filled, by anyone: their data may end sooner.
-        roles = dict.fromkeys([event.own_role, *(each.role for each in _named(plan))])
-        return Plan(plan.table, tuple(map(Identity, roles)), (*kinds, *filters))
-
-    for named in [] if event.complete else _named(plan):
-        part = (
-            f"as {named.role.title}"
-            if named.role and named.role != event.own_role
-            else "as their subject"
-        )
-        yield (
-            holding(named),
-            f"{holder} no {events} with {_whose([named], labels)} {part}.",
-        )
-    for among in (
-        each
-        for each in plan.filters
-        if isinstance(each, Among) and not (each.negated or event.complete)
-    ):
-        rows = " or ".join(dict.fromkeys(row.label for row in among.rows))
-        which = f"whose {among.attribute.dimension.title} is {rows}"
-        yield (
-            holding(among),
-            f"{holder} no {events} at all {which}.",
-        )
-    for during in (
-        each for each in plan.filters if isinstance(each, During) and not each.attribute
-    ):
-        first, last = during.periods[0], during.periods[-1]
-        cause = f"The warehouse's {events} do not reach that period: {first.describe()}."
-        if first.start:
-            yield holding(During((Period(first.start, None, None),))), cause
-        if last.end:
-            yield holding(During((Period(None, last.end, None),))), cause
-    rowwise = [
-        f
-        for f in plan.filters
-        if not (isinstance(f, Compare) and is_aggregate(f.value)) and f not in kinds
-    ]
-    is_summed = any(
-        isinstance(value, Aggregate) and isinstance(value.of, Size) for value in plan.outputs
-    )
-    if is_main and (is_summed or (Sized(True) in rowwise and _named(plan))):
-        matching = [each for each in rowwise if each != Sized(True)]
-        yield holding(*matching), f"{holder} no such {events}."
-        yield holding(*matching, Sized(True)), f"The size of those {events} is not disclosed."
+        roles = dict.fromkeys([self._event.own_role, *(each.role for each in named_in(self._plan))])
+        return Plan(self._plan.table, tuple(map(Identity, roles)), (*self._kinds, *filters))

@@ -165,15 +165,18 @@ class FilterRules:
         return None
 
     def _dimension(self, rows: Rows, cue: Cue | Topic | None) -> Dimension | None:
-        row = rows.rows[0]
-        uncued = (dimension for dimension in dimensions_of(self._pack) if not dimension.cued)
-        fitting = (
-            dimension
-            for dimension in (cue.dimensions if cue else uncued)
-            if end_of(dimension, self._pack.schema) == row.table
-            and dimension.column in (None, row.column)
-        )
-        return next(fitting, None)
+        fitting = dimensions_holding(rows, cue, self._pack)
+        return next((dimension for dimension in fitting if cue or not dimension.cued), None)
+
+
+def dimensions_holding(rows: Rows, cue: Cue | Topic | None, pack: Pack) -> list[Dimension]:
+    """Those of the cue's dimensions, or of all, that the rows are values of."""
+    row = rows.rows[0]
+    return [
+        dimension
+        for dimension in (cue.dimensions if cue else dimensions_of(pack))
+        if end_of(dimension, pack.schema) == row.table and dimension.column in (None, row.column)
+    ]
 
 
 def _dated(terms: Sequence[Term]) -> Folded:

@@ -45,9 +45,9 @@ GREATEST_FIRST = (Sense.TOP, Sense.BEST, Sense.MOST, Sense.HIGHEST, Sense.LARGES
 RANKS = (*GREATEST_FIRST, Sense.WORST, Sense.LEAST, Sense.LOWEST, Sense.SMALLEST)
 BY_DATE = (Sense.NEWEST, Sense.FIRST, Sense.OLDEST, Sense.YOUNGEST)
 SORTS = (Sense.SORT, Sense.ASCENDING, Sense.DESCENDING)
+LINKS = (Sense.AND, Sense.OR, Sense.VERSUS, Sense.COMMA)
 DEFAULT_LIMIT = 10
 
-_LINKS = (Sense.AND, Sense.OR, Sense.VERSUS, Sense.COMMA)
 _BEFORE_AMOUNT: dict[Sense, Operator] = {
     Sense.OVER: ">",
     Sense.MORE_THAN: ">",
@@ -118,9 +118,9 @@ def _list(terms: Sequence[Term]) -> Folded:
             count = 3
         case [first, Word(Sense.COMMA), Word(Sense.AND | Sense.OR as link), second, *_]:
             count = 4
-        case [Rows() as first, Word(link), Word(Sense.IN), second, *_] if link in _LINKS:
+        case [Rows() as first, Word(link), Word(Sense.IN), second, *_] if link in LINKS:
             count = 4
-        case [first, Word(link), second, *_] if link in _LINKS:
+        case [first, Word(link), second, *_] if link in LINKS:
             count = 3
         case _:
             return None

@@ -27,25 +27,25 @@ _FITTING_AMOUNTS: dict[MeasureUnit | None, tuple[str, ...]] = {
 
 
 @dataclass(frozen=True)
-class Related(Term):
+class EventClause(Term):
     """A clause about a subject's events, such as "that never went public"."""
 
     plan: Plan
     negated: bool = False
 
 
-Qualifier = Where | Dated | Flag | Related
+Qualifier = Where | Dated | Flag | EventClause
 
 
 def take_qualifiers(terms: Terms) -> dict[int, Qualifier]:
-    return {**terms.take(Where), **terms.take(Dated), **terms.take(Flag), **terms.take(Related)}
+    return {**terms.take(Where), **terms.take(Dated), **terms.take(Flag), **terms.take(EventClause)}
 
 
 def owner_of(qualifier: Qualifier) -> str | None:
     """The table that it speaks of, or None for a subject's events."""
     if isinstance(qualifier, Flag):
         return qualifier.condition.table
-    return None if isinstance(qualifier, Related) else qualifier.dimension.table
+    return None if isinstance(qualifier, EventClause) else qualifier.dimension.table
 
 
 def require_no_unions(terms: Terms) -> None:
@@ -87,7 +87,7 @@ def _filters(qualifier: Qualifier, role: Role | None, schema: Schema) -> list[Fi
     match qualifier:
         case Flag(condition, negated):
             return [Holds(condition, role, negated)]
-        case Related(plan, negated):
+        case EventClause(plan, negated):
             return [Has(plan, role, negated)]
         case Dated(dimension, periods):
             if any(p.fiscal or (dimension.type == "year" and p.unit != "year") for p in periods):

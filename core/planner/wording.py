@@ -10,6 +10,7 @@ from sqlchord.core.language.periods import Period, quarter_of
 from sqlchord.core.language.tokens import plural
 from sqlchord.core.packs.measures import stored_measures
 from sqlchord.core.packs.pack import Pack
+from sqlchord.core.planner.named import named_in
 from sqlchord.core.planner.plan import (
     FUNCTION_WORDS,
     SCALE_NAMES,
@@ -219,15 +220,10 @@ class Wording:
         match value:
             case Figure(measure):
                 return measure.title
-            case Change(_, end, style, years):
-                how = (
-                    "yearly percent change"
-                    if years
-                    else "percent change"
-                    if style == "percent"
-                    else "change"
-                )
-                return f"the {how} in {end.measure.title}"
+            case Change(_, end, "difference"):
+                return f"the change in {end.measure.title}"
+            case Change(_, end, _, years):
+                return f"the {'yearly ' if years else ''}percent change in {end.measure.title}"
             case Identity(role):
                 return role.title if role else next(iter(self._pack.semantics.subjects), "it")
             case Attribute(dimension, role):
@@ -257,8 +253,7 @@ class Wording:
             within = "".join(f", in each {self._value(value)}" for value in ranking.per)
             yield "ranking", f"by {self._value(ranking.value)}, {order}{kept}{within}"
         yield from (("default", note) for note in plan.notes)
-        is_named = any(isinstance(each, Named) and not each.negated for each in plan.filters)
-        if next(parts_of(plan, Figure), None) and not is_named:
+        if next(parts_of(plan, Figure), None) and not named_in(plan):
             yield "default", "Those that lack a needed figure are left out."
         needs_size = [
             plan.ranking and plan.ranking.limit and plan.ranking.value,

@@ -18,7 +18,7 @@ from sqlchord.core.language.terms import (
 from sqlchord.core.packs.paths import end_of
 from sqlchord.core.packs.semantics import Dimension, Role
 from sqlchord.core.planner.events.inquiry import Inquiry
-from sqlchord.core.planner.events.kinds import is_noun
+from sqlchord.core.planner.events.kinds import is_noun, tells_kind
 from sqlchord.core.planner.events.participants import Participant, describes_subject
 from sqlchord.core.planner.events.roles import Casting, role_of
 from sqlchord.core.planner.filters import Currency, Where
@@ -184,7 +184,8 @@ def _read_attributes(inquiry: Inquiry) -> None:
     for at, topic in terms.take(Topic).items():
         owner_at = at - 2 if says(terms[at - 1], Sense.POSSESSIVE) else at - 1
         owner = terms.unread.get(owner_at)
-        terms.take_at(*([owner_at] if isinstance(owner, Party) else []))
+        if isinstance(owner, Party):
+            terms.take_at(owner_at)
         asked[at] = _attribute(inquiry, topic, owner if isinstance(owner, Party) else None)
     for at, word in terms.take_words(*UNITS, Sense.WHEN).items():
         asked[at] = TimeKey(UNITS.get(word.sense, "day"))
@@ -226,7 +227,7 @@ def _attribute(inquiry: Inquiry, topic: Topic, owner: Party | None) -> Attribute
 def _applies(dimension: Dimension, inquiry: Inquiry) -> bool:
     """ "Type" is the kind of event, unless that is settled: then it is that kind's own."""
     kind = inquiry.kind
-    if dimension.path == [f"{inquiry.event.table}.{inquiry.event.kind}"]:
+    if tells_kind(dimension, inquiry.event):
         return kind is None
     return dimension.kind in (None, kind and kind.name)
 

@@ -13,7 +13,7 @@ from sqlchord.core.planner.events.kinds import is_noun, is_sum, shared_kinds
 from sqlchord.core.planner.events.participants import describes_subject, is_plural_row
 from sqlchord.core.planner.events.plans import plan_events
 from sqlchord.core.planner.plan import Attribute, Identity, OfKind, Plan, is_aggregate, parts_of
-from sqlchord.core.planner.qualifiers import Related
+from sqlchord.core.planner.qualifiers import EventClause
 from sqlchord.core.planner.unread import UnreadError, says
 
 _RELATIVE = (Sense.THAT, Sense.WHO, Sense.WHAT, Sense.WITH)
@@ -74,7 +74,7 @@ class RelatedClauses:
             )
             if is_other_event and (end > at + 2 or isinstance(link, Party)):
                 clause = [name, link, self._head] if isinstance(link, Action) else [name, link]
-                related = Related(self._listing(clause), words=f"{name.words} {link.words}")
+                related = EventClause(self._listing(clause), words=f"{name.words} {link.words}")
                 return [*terms[:at], related, *(terms[at + 2 : end] or [self._head]), *terms[end:]]
         return terms
 
@@ -111,7 +111,7 @@ class RelatedClauses:
             return True
         return _is_second_predicate(before, clause)
 
-    def _related(self, clause: list[Term], main: list[Term]) -> Related:
+    def _related(self, clause: list[Term], main: list[Term]) -> EventClause:
         opening, body = _parts(clause)
         negations = [term for term in opening if says(term, Sense.NOT)]
         dropped = (Sense.NOT, Sense.TO, Sense.THAT, Sense.WHO, Sense.WHAT, *_JOINING)
@@ -129,7 +129,7 @@ class RelatedClauses:
         )
         if len(negations) > 1 or (negations and has_place):
             raise UnreadError(*clause, reason="It is not clear what is denied.")
-        return Related(plan, bool(negations), words=" ".join(term.words for term in clause))
+        return EventClause(plan, bool(negations), words=" ".join(term.words for term in clause))
 
     def _listing(self, terms: list[Term]) -> Plan:
         """The plan that lists the subjects that a clause holds for."""

@@ -22,7 +22,8 @@ def read_focus(request: Request) -> None:
     """What the question counts or lists: subjects, an attribute's values, or periods."""
     terms = request.terms
     counts = terms.take_words(Sense.COUNT, Sense.TALLY)
-    terms.take_words(*([Sense.DISTINCT, Sense.TOTAL] if counts else []))
+    if counts:
+        terms.take_words(Sense.DISTINCT, Sense.TOTAL)
     request.counts = bool(counts)
     times = [*UNITS, Sense.WHEN] if request.asks else list(UNITS)
     nouns = [
@@ -76,7 +77,8 @@ def read_members(request: Request) -> None:
             raise UnreadError(chosen[0], reason="Say 'combined', or 'vs'.")
         request.named = len(chosen[0].mentions)
         _require_only_named(request, chosen[0], heads, qualifiers)
-        terms.take_words(*([Sense.PER] if request.named > 1 else []))
+        if request.named > 1:
+            terms.take_words(Sense.PER)
     require_no_unions(terms)
     for at, qualifier in qualifiers.items():
         if isinstance(terms[at - 2], Head | Where):

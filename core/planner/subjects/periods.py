@@ -4,14 +4,14 @@ from datetime import date
 
 from sqlchord.core.language.english import Sense
 from sqlchord.core.language.periods import Unit
-from sqlchord.core.language.terms import When
+from sqlchord.core.language.terms import When, Word
 from sqlchord.core.packs.measures import series_of
 from sqlchord.core.planner.filters import Currency, the_money
 from sqlchord.core.planner.phrases import RECURRING
 from sqlchord.core.planner.subjects.asks import Ask
 from sqlchord.core.planner.subjects.request import Request
 from sqlchord.core.planner.subjects.timing import Clock
-from sqlchord.core.planner.unread import UnreadError, says
+from sqlchord.core.planner.unread import Terms, UnreadError, says
 
 _GRAINS: dict[Sense, Unit] = RECURRING | {Sense.MONTH_END: "month", Sense.YEAR_END: "year"}
 
@@ -80,10 +80,7 @@ def _shared_period(request: Request, ask: Ask, whens: dict[int, When]) -> When |
 def read_clock(request: Request, today: date) -> Clock:
     terms, asks = request.terms, request.asks
     currencies = list(terms.take(Currency).values())
-    for at in range(len(terms.all)):
-        if says(terms[at + 1], Sense.MONTH_END, Sense.YEAR_END):
-            terms.take_if(at, Sense.PER)
-    recurring = list(terms.take_words(*_GRAINS).values())
+    recurring = _take_recurring(terms)
     trends = list(terms.take_words(Sense.TREND).values())
     percents = list(terms.take_words(Sense.PERCENT).values())
     grains = {_GRAINS[word.sense] for word in recurring}
@@ -91,13 +88,9 @@ def read_clock(request: Request, today: date) -> Clock:
     about_figures = [*recurring, *trends, *percents, *currencies]
     if len(grains) > 1 or (not asks and (about_figures or grains)):
         raise UnreadError(*about_figures, reason="It needs one measure and one unit of time.")
-    units = {"percent" if ask.is_change else ask.measure.unit for ask in asks}
-    if percents and "percent" not in units:
-        raise UnreadError(*percents)
-    if currencies and not any(ask.measure.unit in ("money", "price", None) for ask in asks):
-        raise UnreadError(*currencies)
-    terms.take_words(*([Sense.RATIO] if "ratio" in units else []))
-    terms.take_words(*([Sense.VERSUS] if len(asks) > 1 else []))
+    _read_units(request, percents, currencies)
+    if len(asks) > 1:
+        terms.take_words(Sense.VERSUS)
     grain = next(iter(grains), None)
     request.recurs, request.in_percent = grain if recurring else None, bool(percents)
     is_ranked_over_time = request.named == 1 and request.order
@@ -115,3 +108,22 @@ def read_clock(request: Request, today: date) -> Clock:
         in_percent=bool(percents),
         one_subject=request.named == 1,
     )
+
+
+def _take_recurring(terms: Terms) -> list[Word]:
+    """Such as "monthly", or "each year end"."""
+    for at in range(len(terms.all)):
+        if says(terms[at + 1], Sense.MONTH_END, Sense.YEAR_END):
+            terms.take_if(at, Sense.PER)
+    return list(terms.take_words(*_GRAINS).values())
+
+
+def _read_units(request: Request, percents: list[Word], currencies: list[Currency]) -> None:
+    """A unit that the question names must be that of one of its figures."""
+    units = {"percent" if ask.is_change else ask.measure.unit for ask in request.asks}
+    if percents and "percent" not in units:
+        raise UnreadError(*percents)
+    if currencies and not any(ask.measure.unit in ("money", "price", None) for ask in request.asks):
+        raise UnreadError(*currencies)
+    if "ratio" in units:
+        request.terms.take_words(Sense.RATIO)

@@ -5,7 +5,7 @@ from dataclasses import replace
 from decimal import Decimal
 
 from sqlchord.core.language.english import Sense
-from sqlchord.core.language.terms import Signed
+from sqlchord.core.language.terms import Signed, Term
 from sqlchord.core.planner.plan import (
     MIRRORED,
     Aggregate,
@@ -95,11 +95,8 @@ def _summed(request: Request, functions: dict[Ask, Function], run: Figure | None
     plan = _plan(
         request, outputs, values, tuple(request.groups) if request.focus or is_each else ()
     )
-    if (
-        run
-        and isinstance(run.timing, Fiscal)
-        and any(summaries.is_trailing(a, run) for a in summed)
-    ):
+    is_trailing = any(summaries.is_trailing(ask, run) for ask in summed)
+    if is_trailing and run and isinstance(run.timing, Fiscal):
         if not is_each:
             raise UnreadError(reason="It cannot sum trailing quarters across a group.")
         has_every_quarter = Compare(Aggregate("count"), ">=", Decimal(run.timing.newest or 0))
@@ -118,16 +115,12 @@ def _require_groups(request: Request, summed: list[Ask], keys: list[Value]) -> N
     if order and not (keys and (order.by is None or order.by in summed)):
         raise UnreadError(order.term, reason="It cannot sum up a ranking.")
     # "Sectors that lost money" may be about their totals or about any one member.
-    if (
-        request.focus
-        and not request.counts
-        and (screens := [a.term for a in request.values if a not in summed])
-    ):
+    screens = [ask.term for ask in request.values if ask not in summed]
+    if screens and request.focus and not request.counts:
         raise UnreadError(*screens, reason="Say 'total' or 'average'.")
     # "Stocks at a 52-week high" does not ask what each one's high is.
-    if not (request.named or order) and (
-        extremes := [a.term for a in summed if a.measure.over_time and not a.limits]
-    ):
+    extremes = [ask.term for ask in summed if ask.measure.over_time and not ask.limits]
+    if extremes and not (request.named or order):
         raise UnreadError(*extremes)
     if request.attributes and Identity() not in keys:
         raise UnreadError(reason="It mixes totals with single attributes.")
@@ -152,28 +145,26 @@ def _ranking(
 ) -> Ranking:
     if not isinstance(ask := order.by, Ask):
         return Ranking(ask or _count(request), order.descending, order.limit, per)
-    value, is_fastest = request.values[ask], says(order.term, Sense.FASTEST)
-    # For a debt or a multiple, it is not plain which end is best.
-    is_judged = says(order.term, Sense.WORST) or (
-        says(order.term, Sense.BEST) and not ask.measure.flow
-    )
-    if isinstance(value, Figure) and (is_fastest or (is_judged and ask.measure.unit != "percent")):
-        raise UnreadError(order.term)
-    if isinstance(value, Figure) and value.money == "original" and request.named != 1:
-        raise UnreadError(ask.term, reason="Figures in different currencies cannot be ranked.")
-    is_relative = (
-        ask.changes & {Sense.GROWTH, Sense.GREW, Sense.CAGR} or request.in_percent or is_fastest
-    )
-    if (
-        isinstance(value, Change)
-        and value.style == "percent"
-        and ask.measure.unit == "money"
-        and not is_relative
-    ):
-        raise UnreadError(ask.term, reason="Say 'in percent', or name a currency.")
+    _require_rankable(request, ask, order.term)
     # The biggest fall and the biggest loss are the lowest values.
     is_reversed = ask.direction < 0 or (isinstance(ask.term, Signed) and not ask.term.positive)
     return Ranking(values[ask], order.descending != is_reversed, order.limit, per)
+
+
+def _require_rankable(request: Request, ask: Ask, word: Term) -> None:
+    value, is_fastest = request.values[ask], says(word, Sense.FASTEST)
+    if isinstance(value, Change):
+        is_growth = ask.changes & {Sense.GROWTH, Sense.GREW, Sense.CAGR}
+        is_relative = is_growth or request.in_percent or is_fastest
+        if value.style == "percent" and ask.measure.unit == "money" and not is_relative:
+            raise UnreadError(ask.term, reason="Say 'in percent', or name a currency.")
+        return
+    # For a debt or a multiple, it is not plain which end is best.
+    is_judged = says(word, Sense.WORST) or (says(word, Sense.BEST) and not ask.measure.flow)
+    if is_fastest or (is_judged and ask.measure.unit != "percent"):
+        raise UnreadError(word)
+    if value.money == "original" and request.named != 1:
+        raise UnreadError(ask.term, reason="Figures in different currencies cannot be ranked.")
 
 
 def _screens(request: Request, ask: Ask, value: Value) -> Iterator[Compare]:

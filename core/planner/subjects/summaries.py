@@ -53,17 +53,11 @@ def summary_of(request: Request, ask: Ask, run: Figure | None) -> Function | Non
     if ask.summary in ("avg", "sum"):
         return "avg" if ask.summary == "avg" else "sum"
     # "Revenue by sector" sums, but "the top company by revenue in each sector" does not.
-    is_ranked_within = request.groups and request.order and request.has_members
+    order = request.order if request.groups else None
+    is_ranked_within = order and request.has_members
+    if order and order.limit == 1 and not (request.has_members or ask.summary):
+        raise UnreadError(order.term, reason="Say whether to rank the groups or within each.")
     is_screen = ask.limits or (request.counts and ask.direction)
-    if (
-        request.groups
-        and request.order
-        and request.order.limit == 1
-        and not (request.has_members or ask.summary)
-    ):
-        raise UnreadError(
-            request.order.term, reason="Say whether to rank the groups or within each."
-        )
     if (request.groups or request.focus) and not (is_screen or is_ranked_within):
         return "sum"
     return _total(request, ask, run) if ask.summary or ask.is_named_total else None
