@@ -11,7 +11,7 @@ from sqlchord.core.follow_ups.outcome import UnclearError
 from sqlchord.core.follow_ups.parts import Cut, Kind, Part
 from sqlchord.core.follow_ups.periods import anchored
 from sqlchord.core.follow_ups.phrasing import PRONOUN, Mode, Phrasing
-from sqlchord.core.follow_ups.placing import in_place_of, meanings_of
+from sqlchord.core.follow_ups.placing import meanings_of, swaps_for
 from sqlchord.core.follow_ups.reasking import reasked
 from sqlchord.core.follow_ups.widening import widened
 from sqlchord.core.grounding.linking import link_mention
@@ -89,7 +89,7 @@ def _cuts(text: str, earlier: Cut) -> Iterator[Cut]:
 def _as_a_name(text: str, earlier: Cut) -> Iterator[Cut]:
     """A name of everyday words, like "Bank of Rome", is known by where it stands."""
     for old in earlier.of(Kind.NAME)[:1]:
-        placed = earlier.reworded(earlier.text[: old.start] + text + earlier.text[old.end :])
+        placed = earlier.reworded(earlier.spliced(old.start, old.end, text))
         for part in placed.of(Kind.NAME):
             if placed.words(part) == text and _names_are_held(placed):
                 yield placed.only(replace(part, lead=(), noun=None))
@@ -105,7 +105,7 @@ def _continued(earlier: Cut, said: Cut) -> Cut | None:
         return None
     if says(said.pieces[0].term, Sense.AS_SHARE_OF) and len(earlier.of(Kind.MEASURE)) == 1:
         end = earlier.of(Kind.MEASURE)[0].end
-        text = f"{earlier.text[:end]} {said.text}{earlier.text[end:]}"
+        text = earlier.spliced(end, end, f" {said.text}")
         return Edit(text, {Facet.MEASURE, Facet.RANKED, Facet.CURRENCY}).applied_to(earlier)
     text = f"{earlier.text.rstrip('?!. ')} {said.text}"
     needs = Facet.DIMENSION if said.of(Kind.FILTER) else None
@@ -196,7 +196,7 @@ def _swapped(earlier: Cut, said: Cut, parts: Sequence[Part], replaced: str) -> C
     for named in _cuts(replaced, earlier):
         if len(parts) == len(named.parts) == 1 and all(_is_glue(t, named) for t in named.loose):
             wish = Wish(earlier, said, parts[0], Mode.INSTEAD)
-            meanings = in_place_of(wish, named.parts[0])
+            meanings = swaps_for(wish, named.parts[0])
             # The default currency is there without being named.
             if parts[0].kind is named.parts[0].kind is Kind.CURRENCY:
                 meanings = meanings_of(wish)

@@ -4,7 +4,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 
 from sqlchord.core.follow_ups.facts import Facet, facets_of, facts_of
-from sqlchord.core.follow_ups.parts import Cut, Kind, Part
+from sqlchord.core.follow_ups.parts import Cut, Kind, Part, Piece
 from sqlchord.core.follow_ups.phrasing import Mode
 
 # All that comes with one more figure in a plan.
@@ -84,9 +84,19 @@ class Wish:
     def earlier_has(self, facet: Facet) -> bool:
         return facet in facets_of(self.earlier)
 
-    def spliced(self, start: int, end: int, words: str) -> str:
-        text = self.earlier.text
-        return f"{text[:start]}{words}{text[end:]}"
+    def in_place_of(self, old: Part | Piece, words: str | None = None) -> str:
+        """The earlier question with this part's words, or with others, where `old` was."""
+        return self.earlier.spliced(old.start, old.end, self.words if words is None else words)
+
+    def before(self, old: Part) -> str:
+        return self.earlier.spliced(old.start, old.start, f"{self.words} ")
+
+    def after(self, old: Part, link: str = " ") -> str:
+        return self.earlier.spliced(old.end, old.end, f"{link}{self.words}")
+
+    def replacing(self, old: Part | Piece, changes: Collection[Facet] | None = None) -> Meaning:
+        """The meaning that this part takes the place of `old`."""
+        return [Edit(self.in_place_of(old), self.changes if changes is None else changes)]
 
     def appended(self, words: str, text: str | None = None) -> str:
         text = self.earlier.text if text is None else text

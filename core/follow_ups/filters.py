@@ -11,8 +11,8 @@ from sqlchord.core.follow_ups.phrasing import Mode
 from sqlchord.core.language.english import Sense
 from sqlchord.core.language.terms import Head, Names, Noun, Party, Rows, Word
 from sqlchord.core.language.vocabulary import dimensions_of
-from sqlchord.core.packs.paths import end_of
 from sqlchord.core.packs.semantics import Dimension
+from sqlchord.core.planner.filters import dimensions_holding
 
 # These say which part a name or a filter plays.
 _DIRECTIONS = (Sense.BY, Sense.FROM, Sense.TO, Sense.OF)
@@ -61,7 +61,7 @@ def _in_place_of(wish: Wish, old: Part) -> list[Meaning]:
     if wish.adds or wish.mode is Mode.AND:
         return [joined(wish, old), replacing]
     # After "outside Texas", "what about Ohio" may mean in Ohio.
-    inside = wish.spliced(
+    inside = wish.earlier.spliced(
         old.opening, old.end, wish.phrase if wish.part.lead else f"in {wish.words}"
     )
     return [replacing, [Edit(inside, {*wish.changes, Facet.ROLE})]]
@@ -72,13 +72,14 @@ def _replacements(wish: Wish, old: Part) -> list[str]:
     if old.kind is Kind.FILTER:
         is_noun, was_noun = wish.part.is_noun, old.is_noun
         if is_noun and old.noun and isinstance(old.noun.term, Head):
-            texts.append(wish.spliced(old.start, old.noun.end, wish.words))
+            texts.append(wish.earlier.spliced(old.start, old.noun.end, wish.words))
         if was_noun and not is_noun and not old.noun:
-            texts.append(wish.spliced(old.start, old.end, f"{wish.words} {_members(wish)}"))
+            members = wish.part.noun.term.words if wish.part.noun else wish.earlier.members
+            texts.append(wish.in_place_of(old, f"{wish.words} {members}"))
         if wish.part.cue or (wish.part.is_led_by(Sense.IN) and old.noun):
-            emptied = wish.spliced(old.start if old.noun else old.opening, old.end, "")
+            emptied = wish.earlier.spliced(old.start if old.noun else old.opening, old.end, "")
             texts.append(wish.appended(wish.phrase, emptied))
-    return [*texts, wish.spliced(old.start, old.end, wish.words)]
+    return [*texts, wish.in_place_of(old)]
 
 
 def _added(wish: Wish) -> list[Meaning]:
@@ -100,9 +101,9 @@ def _added(wish: Wish) -> list[Meaning]:
 
 
 def _beside(wish: Wish, noun: Part) -> Meaning:
-    texts = [wish.spliced(noun.start, noun.start, f"{wish.words} ")]
+    texts = [wish.before(noun)]
     if wish.part.is_noun and isinstance(noun.term, Head):
-        texts.insert(0, wish.spliced(noun.start, noun.end, wish.words))
+        texts.insert(0, wish.in_place_of(noun))
     return [_narrowed(text) for text in texts]
 
 
@@ -115,15 +116,15 @@ def _narrowed(text: str) -> Edit:
 def place_condition(wish: Wish) -> list[Meaning]:
     """Such as "profitable" or "undisclosed"."""
     words = wish.phrase if wish.part.is_led_by(Sense.NOT) else wish.words
-    texts = [wish.spliced(noun.start, noun.start, f"{words} ") for noun in wish.earlier.nouns[:1]]
+    texts = [
+        wish.earlier.spliced(noun.start, noun.start, f"{words} ") for noun in wish.earlier.nouns[:1]
+    ]
     texts += [wish.appended(f"{link} {words}") for link in ("that", "that are", "with")]
     adding = [Edit(text, gains={*wish.changes, *FIGURE}) for text in texts]
     olds = [
         old for old in wish.earlier.of(Kind.CONDITION) if type(old.term) is type(wish.part.term)
     ]
-    replacing = [
-        [Edit(wish.spliced(old.start, old.end, words), {*wish.changes, *FIGURE})] for old in olds
-    ]
+    replacing = [[Edit(wish.in_place_of(old, words), {*wish.changes, *FIGURE})] for old in olds]
     if wish.adds or any(old.is_led_by(Sense.NOT) for old in olds):
         return []
     # Two conditions may be opposites, which together would leave nothing.
@@ -138,7 +139,7 @@ def _excluded(wish: Wish, olds: list[Part]) -> list[Meaning]:
     phrase = wish.phrase if wish.part.is_led_by(Sense.NOT) else f"excluding {wish.words}"
     for old in olds:
         if old.is_led_by(Sense.NOT):
-            replacing = [Edit(wish.spliced(old.start, old.end, wish.words), wish.changes)]
+            replacing = wish.replacing(old)
             if wish.mode is Mode.INSTEAD:
                 return [replacing]
             is_more = wish.adds or wish.mode is Mode.AND
@@ -146,7 +147,7 @@ def _excluded(wish: Wish, olds: list[Part]) -> list[Meaning]:
         if all(find_item(item, old) for item in wish.part.items):
             if len(old.items) > len(wish.part.items) or wish.mode is Mode.DROP:
                 return [without(wish, old)]
-            negated = wish.appended(phrase, wish.spliced(old.opening, old.end, ""))
+            negated = wish.appended(phrase, wish.earlier.without(old))
             return [[Edit(negated, {*wish.changes, Facet.ROLE})]]
     # The question may have that very entity under another of its names.
     if wish.part.kind is Kind.NAME and olds and not _is_about_events(wish):
@@ -178,14 +179,8 @@ def _narrows(wish: Wish, old: Part) -> bool:
 
 
 def dimensions_meant(part: Part, dataset: Dataset, uncued: bool = True) -> list[Dimension]:
-    pack, term = dataset.pack, part.term
-    assert isinstance(term, Rows)
-    fitting = [
-        dimension
-        for dimension in (part.cue.dimensions if part.cue else dimensions_of(pack))
-        if end_of(dimension, pack.schema) == term.rows[0].table
-        and dimension.column in (None, term.rows[0].column)
-    ]
+    assert isinstance(part.term, Rows)
+    fitting = dimensions_holding(part.term, part.cue, dataset.pack)
     plain = [dimension for dimension in fitting if not dimension.cued]
     return plain if uncued and plain and not part.cue else fitting
 
@@ -221,9 +216,3 @@ def _direction(part: Part) -> Sense | None:
 
 def _is_about_events(wish: Wish) -> bool:
     return wish.earlier.plans[0].table in wish.earlier.dataset.pack.semantics.events
-
-
-def _members(wish: Wish) -> str:
-    if wish.part.noun:
-        return wish.part.noun.term.words
-    return wish.earlier.members

@@ -41,7 +41,7 @@ def without(wish: Wish, old: Part) -> Meaning:
     kept = [wish.earlier.words(item) for item in old.items if not find_item(item, wish.part)]
     changes = {*wish.changes, *_ROW_EACH} - {Facet.RANKED}
     if not kept:
-        return [Edit(wish.spliced(old.opening, old.end, ""), {*changes, Facet.ROLE})]
+        return [Edit(wish.earlier.without(old), {*changes, Facet.ROLE})]
     link = "vs" if old.has(Sense.VERSUS) else "or" if old.has(Sense.OR) else "and"
     return [Edit(_relisted(wish, old, kept, link), changes)]
 
@@ -57,4 +57,4 @@ def _identity(item: Piece) -> object:
 def _relisted(wish: Wish, old: Part, words: list[str], link: str) -> str:
     if link == "and" and len(words) > 2:
         words = [", ".join(words[:-1]), words[-1]]
-    return wish.spliced(old.start, old.items[-1].end, f" {link} ".join(words))
+    return wish.earlier.spliced(old.start, old.items[-1].end, f" {link} ".join(words))

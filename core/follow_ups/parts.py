@@ -16,7 +16,7 @@ from sqlchord.core.language.mentions import find_mentions
 from sqlchord.core.language.segments import Sentence
 from sqlchord.core.language.terms import Cue, Head, Number, Party, Rows, Term, Topic, Word
 from sqlchord.core.language.tokens import plural
-from sqlchord.core.planner.phrases import BY_DATE, RANKS, RECURRING, UNITS
+from sqlchord.core.planner.phrases import BY_DATE, LINKS, RANKS, RECURRING, UNITS
 from sqlchord.core.planner.plan import Plan
 from sqlchord.core.planner.reading import read_plans
 from sqlchord.core.planner.unread import UnreadError, says
@@ -43,8 +43,7 @@ class Kind(StrEnum):
 
 ABOVE = (Sense.OVER, Sense.MORE_THAN, Sense.AT_LEAST, Sense.OR_MORE)
 BELOW = (Sense.UNDER, Sense.AT_MOST, Sense.OR_LESS)
-LINKS = (Sense.AND, Sense.OR, Sense.VERSUS, Sense.COMMA)
-LISTED = (Kind.NAME, Kind.MEASURE, Kind.ATTRIBUTE, Kind.TIME, Kind.FILTER)
+_LISTED = (Kind.NAME, Kind.MEASURE, Kind.ATTRIBUTE, Kind.TIME, Kind.FILTER)
 _LEADS = (Sense.IN, Sense.FOR, Sense.OF, Sense.FROM, Sense.TO, Sense.BY, Sense.WITH, Sense.NOT)
 _SEVERAL = re.compile(r"\b(?:are|were|have|ones)\b", re.IGNORECASE)
 _BY_TYPE: dict[type[Term], Kind] = {
@@ -184,6 +183,9 @@ class Cut:
         subject = subjects.get(self.plans[0].table) or next(iter(subjects.values()), None)
         return plural(subject.words[0]) if subject and subject.words else ""
 
+    def spliced(self, start: int, end: int, words: str) -> str:
+        return f"{self.text[:start]}{words}{self.text[end:]}"
+
     def without(self, *parts: Part) -> str:
         text = self.text
         for part in sorted(parts, key=lambda part: -part.start):
@@ -245,7 +247,7 @@ def _phrase(said: Sequence[Term], currency_table: str | None) -> tuple[Kind | No
         case [Rows((row, *_)), *_] if row.table == currency_table:
             return Kind.CURRENCY, 1
     kind = _BY_TYPE.get(type(said[0]))
-    length = _list_length(said) if kind in LISTED else 1
+    length = _list_length(said) if kind in _LISTED else 1
     match said[length:]:
         case [Topic(plural=False), *_] if kind is Kind.FILTER:
             return kind, length + 1

@@ -2,7 +2,7 @@
 
 from sqlchord.core.follow_ups.edits import CHANGES, FIGURE, Edit, Meaning, Wish
 from sqlchord.core.follow_ups.facts import Facet
-from sqlchord.core.follow_ups.parts import Kind
+from sqlchord.core.follow_ups.parts import Kind, Part
 from sqlchord.core.follow_ups.phrasing import Mode
 from sqlchord.core.language.english import Sense
 from sqlchord.core.language.terms import Number, Superlative, Word
@@ -33,9 +33,9 @@ def place_order(wish: Wish) -> list[Meaning]:
         return _cut_to_one(wish) if old.term == new else []
     # "Top 10" and "first 10" are ten of the same ranking, unless that was the bottom.
     is_a_length = wish.said.of(Kind.NUMBER) and wish.part.has(Sense.TOP, Sense.FIRST)
-    if old.term == new or (is_a_length and old.term.words.lower() != "bottom"):
+    if old.term == new or (is_a_length and not _is_bottom(old)):
         return [[Edit(wish.earlier.text)]]
-    swapped = wish.spliced(old.start, old.end, wish.words)
+    swapped = wish.in_place_of(old)
     if isinstance(new, Superlative) or wish.part.has(*BY_DATE) or old.has(*BY_DATE):
         return [[Edit(swapped, _RANKING - {Facet.LIMIT} | {Facet.ATTRIBUTE})]]
     # "Highest" and "lowest" are also a maximum and a minimum.
@@ -45,20 +45,20 @@ def place_order(wish: Wish) -> list[Meaning]:
         if old.has(*GREATEST_FIRST) == wish.part.has(*GREATEST_FIRST):
             return [[Edit(wish.earlier.text)]]
         if not wish.part.has(Sense.TOP):
-            texts.insert(0, wish.spliced(old.start, old.end, _OPPOSITES[old.term.sense]))
+            texts.insert(0, wish.in_place_of(old, _OPPOSITES[old.term.sense]))
     return [[Edit(text, changes) for text in texts]]
 
 
 def _cut_to_one(wish: Wish) -> list[Meaning]:
     numbers = wish.earlier.of(Kind.NUMBER)
-    return [[Edit(wish.spliced(old.start, old.end, "1"), {Facet.LIMIT})] for old in numbers]
+    return [[Edit(wish.in_place_of(old, "1"), {Facet.LIMIT})] for old in numbers]
 
 
 def _newly_ranked(wish: Wish) -> list[Meaning]:
     earlier, numbers = wish.earlier, wish.said.of(Kind.NUMBER)
     aggregates = earlier.of(Kind.AGGREGATE)
     if aggregates and not numbers and wish.part.has(Sense.HIGHEST, Sense.LOWEST):
-        texts = [wish.spliced(old.start, old.end, wish.words) for old in aggregates]
+        texts = [wish.in_place_of(old) for old in aggregates]
         return [[Edit(text, {Facet.AGGREGATE})] for text in texts]
     if wish.part.has(Sense.NEWEST) and earlier.of(Kind.MEASURE) and not numbers:
         return [[Edit(earlier.without(old), CHANGES[Kind.TIME])] for old in earlier.of(Kind.TIME)]
@@ -70,7 +70,7 @@ def _newly_ranked(wish: Wish) -> list[Meaning]:
         words = " ".join([",", wish.words, *map(wish.said.words, numbers)])
         return [[Edit(wish.appended(words), gains=_RANKING - FIGURE, needs=Facet.LIMIT)]]
     nouns = earlier.of(Kind.FILTER, Kind.CONDITION, Kind.NOUN)
-    texts = [wish.spliced(noun.start, noun.start, f"{wish.words} ") for noun in nouns[:1]]
+    texts = [wish.before(noun) for noun in nouns[:1]]
     changes = {Facet.LIMIT, Facet.ORDER, Facet.IDENTITY}
     return [[Edit(text, changes, _RANKING, Facet.LIMIT)] for text in texts]
 
@@ -82,16 +82,19 @@ def place_number(wish: Wish) -> list[Meaning]:
     earlier, term = wish.earlier, wish.part.term
     is_count = isinstance(term, Number) and term.amount.count is not None
     bounds = [
-        [Edit(wish.spliced(piece.start, piece.end, wish.words), {Facet.BOUND})]
+        wish.replacing(piece, {Facet.BOUND})
         for old in earlier.of(Kind.BOUND)
         for piece in old.pieces
         if isinstance(piece.term, Number) and not wish.said.of(Kind.ORDER)
     ]
     if not (is_count and wish.earlier_has(Facet.LIMIT)):
         return bounds
-    texts = [wish.spliced(old.start, old.end, wish.words) for old in earlier.of(Kind.NUMBER)]
-    for old in [] if texts else earlier.of(Kind.ORDER):
-        is_after = old.has(Sense.TOP) or old.term.words.lower() == "bottom"
-        at, words = (old.end, f" {wish.words}") if is_after else (old.start, f"{wish.words} ")
-        texts.append(wish.spliced(at, at, words))
+    texts = [wish.in_place_of(old) for old in earlier.of(Kind.NUMBER)] or [
+        wish.after(old) if old.has(Sense.TOP) or _is_bottom(old) else wish.before(old)
+        for old in earlier.of(Kind.ORDER)
+    ]
     return [*bounds, [Edit(text, {Facet.LIMIT}) for text in texts]]
+
+
+def _is_bottom(order: Part) -> bool:
+    return order.term.words.lower() == "bottom"

@@ -85,7 +85,7 @@ def _listings(earlier: Cut, noun: str | None) -> Iterator[str]:
         for old in counted if noun else []:
             kept = earlier.text[count.end : old.start]
             yield f"which{kept}{noun}{earlier.text[old.end :]}"
-        yield f"{earlier.text[: count.start]}which{earlier.text[count.end :]}"
+        yield earlier.spliced(count.start, count.end, "which")
         yield from (f"list {rows}" for rows in _described(earlier, None, many=True))
 
 

@@ -50,7 +50,7 @@ def _shares_a_step(ours: Sequence[Dimension], theirs: Sequence[Dimension]) -> bo
 def _lifting(earlier: Cut, part: Part) -> Meaning:
     noun = earlier.members if part.is_noun else ""
     start = part.start if part.is_noun or part.noun else part.opening
-    text = f"{earlier.text[:start]}{noun}{earlier.text[part.end :]}"
+    text = earlier.spliced(start, part.end, noun)
     return [Edit(text, {*CHANGES[part.kind], Facet.ROLE})]
 
 
