@@ -174,3 +174,24 @@ SELECT round_type_name, AVG(size_usd) FROM rounds JOIN round_type USING (round_t
 
 -- ? nimbrel acquisitions sorted by size
 SELECT company_name, size_usd FROM acquisitions WHERE buyer_id = <Nimbrel>;
+
+-- ? which buyer spent the most and how many acquisitions
+-- ? top buyer by total value and number of acquisitions
+SELECT buyer, SUM(size_usd), COUNT(*) FROM acquisitions WHERE buyer_id IS NOT NULL
+GROUP BY buyer ORDER BY 2 DESC LIMIT 1;
+
+-- ? which buyer made the most acquisitions, and total value
+-- ? most active buyer, with total value
+SELECT buyer, COUNT(*), SUM(size_usd) FROM acquisitions WHERE buyer_id IS NOT NULL
+GROUP BY buyer ORDER BY 2 DESC LIMIT 1;
+
+-- ? top 3 buyers by total value of acquisitions over $1bn
+-- ? which 3 buyers spent the most on acquisitions over $1bn
+SELECT buyer, SUM(size_usd) FROM acquisitions WHERE buyer_id IS NOT NULL AND size_usd > 1e9
+GROUP BY buyer ORDER BY 2 DESC LIMIT 3;
+
+-- ? buyers with total value of acquisitions over $5bn
+SELECT buyer, SUM(size_usd) FROM acquisitions WHERE buyer_id IS NOT NULL GROUP BY buyer HAVING SUM(size_usd) > 5e9;
+
+-- ? how many companies raised rounds over $50m
+SELECT COUNT(DISTINCT company_id) FROM rounds WHERE size_usd > 5e7;

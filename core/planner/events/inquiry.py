@@ -20,7 +20,9 @@ from sqlchord.core.planner.plan import (
     Value,
     is_aggregate,
 )
-from sqlchord.core.planner.unread import Terms
+from sqlchord.core.planner.unread import Terms, says
+
+_OPENS_A_CLAUSE = (Sense.AND, Sense.COMMA, Sense.BREAK, Sense.WITH)
 
 
 @dataclass
@@ -109,6 +111,10 @@ class Inquiry:
         """Whether it is of a role that several may play in one event."""
         role = value.role if isinstance(value, Identity | Attribute) else None
         return role is not None and fans_out(path_to(role, self.schema))
+
+    def in_one_clause(self, first: int, second: int) -> bool:
+        between = self.terms.all[min(first, second) + 1 : max(first, second)]
+        return not any(says(term, *_OPENS_A_CLAUSE) for term in between)
 
     def measure(self, at: int, aggregate: Aggregate) -> Aggregate:
         self.needs_size |= isinstance(aggregate.of, Size)

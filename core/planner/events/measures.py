@@ -119,11 +119,40 @@ def _bounded_size(inquiry: Inquiry, at: int) -> Value:
     inquiry.size_words = {p: word for p, word in inquiry.size_words.items() if abs(p - at) > 2}
     if not any(value and not isinstance(value, TimeKey) for value in listed):
         return inquiry.size
-    if terms.take_words(Sense.AVERAGE):
-        return Aggregate("avg", inquiry.size)
-    if terms.take_words(Sense.TOTAL, Sense.SUM) or (inquiry.speaks_of_sums and not is_one_event):
-        return Aggregate("sum", inquiry.size)
+    is_on_events = _follows_events(inquiry, at)
+    summing = {
+        place: term
+        for place, term in terms.unread.items()
+        if says(term, Sense.AVERAGE, Sense.TOTAL, Sense.SUM)
+        and (not is_on_events or _sums_for_bound(inquiry, place, at))
+    }
+    averages = [place for place, term in summing.items() if says(term, Sense.AVERAGE)]
+    terms.take_at(*(averages or summing))
+    if summing or (inquiry.speaks_of_sums and not (is_one_event or is_on_events)):
+        return Aggregate("avg" if averages else "sum", inquiry.size)
     return inquiry.size
+
+
+def _follows_events(inquiry: Inquiry, at: int) -> bool:
+    """As the bound in "rounds worth over $5m" does, and that in "funding over $5m" does not."""
+    earlier = (
+        term
+        for term in reversed(inquiry.terms.all[:at])
+        if not (isinstance(term, SizeWord) or says(term, Sense.OF))
+    )
+    noun = next(earlier, None)
+    return is_noun(noun) and not is_sum(noun)
+
+
+def _sums_for_bound(inquiry: Inquiry, at: int, bound_at: int) -> bool:
+    """As "total" does in "with total value of deals over $1bn". After "by", it is what ranks."""
+    if says(inquiry.terms[at - 1], Sense.BY):
+        return False
+    is_near = inquiry.in_one_clause(at, bound_at)
+    # "With a round over $5m, and total funding" may want all the rounds summed.
+    if at > bound_at and not is_near:
+        raise UnreadError(inquiry.terms[at], reason="It does not say which events to sum up.")
+    return is_near
 
 
 def _read_average(inquiry: Inquiry, averages: dict[int, Word]) -> None:

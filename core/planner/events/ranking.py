@@ -80,17 +80,14 @@ def _bys(inquiry: Inquiry) -> list[int]:
 
 def _ranked_value(inquiry: Inquiry, at: int, word: Term) -> Value:
     by = min(_bys(inquiry), default=None)
-    after_by = [
-        measure for place, measure in inquiry.measures.items() if by is not None and place > by
-    ]
-    stated = after_by or list(inquiry.measures.values())
+    stated = _stated_measure(inquiry, at, word, by)
     # The worst year for failures has the most of them, and the worst for listings the fewest.
     if says(word, Sense.FASTEST, Sense.BEST, Sense.WORST):
         raise UnreadError(word)
-    if stated and not (inquiry.focus or inquiry.groups):
+    if inquiry.measures and not (inquiry.focus or inquiry.groups):
         raise UnreadError(word, reason="It cannot sum up a ranking.")
     if stated:
-        return stated[0]
+        return stated
     if isinstance(word, Superlative) and isinstance(word.by, Noun):
         return inquiry.measure(at, _sum(inquiry) if word.by.sums else Aggregate("count"))
     if says(word, Sense.MOST, Sense.LEAST):
@@ -101,6 +98,20 @@ def _ranked_value(inquiry: Inquiry, at: int, word: Term) -> Value:
         raise UnreadError(word, reason="It does not say by what measure.")
     inquiry.needs_size = True
     return inquiry.size
+
+
+def _stated_measure(inquiry: Inquiry, at: int, word: Term, by: int | None) -> Aggregate | None:
+    """Of the figures that are asked for, the one that the ranking word speaks of.
+
+    In "the most deals, and their total value", that is none: the total is only shown.
+    """
+    places = sorted(inquiry.measures)
+    after_by = [place for place in places if by is not None and place > by]
+    beside = [place for place in places if place > at and inquiry.in_one_clause(at, place)]
+    elsewhere = [place for place in places if place < at or says(word, Sense.TOP, *SORTS)]
+    has_own_measure = isinstance(word, Superlative) or says(word, Sense.MOST, Sense.LEAST)
+    fitting = after_by or beside or ([] if has_own_measure else elsewhere)
+    return inquiry.measures[fitting[0]] if fitting else None
 
 
 def _sum(inquiry: Inquiry) -> Aggregate:
@@ -127,7 +138,8 @@ def _most(inquiry: Inquiry, at: int, word: Term) -> Aggregate:
     if not (inquiry.focus or inquiry.groups):
         raise UnreadError(word)
     noun = noun_after(inquiry, at)
-    if (term := inquiry.terms[noun]) and term.plural and not is_sum(term):
+    term = inquiry.terms[noun] if noun and inquiry.in_one_clause(at, noun) else None
+    if term and term.plural and not is_sum(term):
         return count_of(inquiry, noun)
     if inquiry.speaks_of_sums or at + 1 in inquiry.size_words:
         return _sum(inquiry)

@@ -139,6 +139,7 @@ def _summed(inquiry: Inquiry, ranking: Ranking | None) -> Plan:
         raise UnreadError(*inquiry.size_words.values(), reason="Say 'total' or 'average'.")
     if inquiry.screens and not keys:
         return _number_of_parties(inquiry, measures)
+    _require_countable(inquiry, keys, figures)
     is_each = (
         inquiry.terms.has(Sense.WHAT, Sense.WHO, Sense.AND, Sense.WITH, Sense.PER)
         or focus in groups
@@ -164,6 +165,17 @@ def _require_summable(inquiry: Inquiry, keys: list[Value]) -> None:
         raise UnreadError(reason=_NOT_A_SHARE)
     if any(isinstance(key, Attribute) for key in shared):
         raise UnreadError(reason="An event with several parties would be summed more than once.")
+
+
+def _require_countable(inquiry: Inquiry, keys: list[Value], figures: list[Value]) -> None:
+    counted = [each.of for each in figures if isinstance(each, Aggregate) and each.of not in keys]
+    # In "how many buyers made over 3 deals, by year", the bound is not on each year's deals.
+    is_party_counted = inquiry.is_focus_counted and any(isinstance(v, Identity) for v in counted)
+    if is_party_counted and inquiry.screens:
+        raise UnreadError(reason="It cannot count, for each group, those that pass a bound.")
+    # Joining the parties would repeat an event that has several, and lose one that has none.
+    if len(set(figures)) > 1 and any(map(inquiry.is_shared, counted)):
+        raise UnreadError(reason="Ask for the number of parties apart from other figures.")
 
 
 def _number_of_parties(inquiry: Inquiry, measures: list[Aggregate]) -> Plan:
