@@ -76,7 +76,8 @@ def cut_short(binding: Binding, today: date, dataset: Dataset) -> Iterator[str]:
     for during in (
         each for each in plan.filters if isinstance(each, During) and not each.attribute
     ):
-        since = min(during.periods[-1].end or today, today) - _SLACK["month"]
+        end = max(period.end or today for period in during.periods)
+        since = min(end, today) - _SLACK["month"]
         own = Identity(dataset.pack.semantics.events[plan.table].own_role)
         later = Plan(plan.table, (own,), (*kinds, During((Period(since, None, None),))))
         if not binding.has_rows(later, dataset):

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from datetime import date
 
 from sqlchord.core.language.periods import Period
 from sqlchord.core.language.tokens import plural
@@ -168,7 +169,8 @@ class _Events:
         for during in _filters(self._plan, During):
             if during.attribute:
                 continue
-            first, last = during.periods[0], during.periods[-1]
+            periods = sorted(during.periods, key=lambda period: period.start or date.min)
+            first, last = periods[0], periods[-1]
             cause = f"The warehouse's {self._noun} do not reach that period: {first.describe()}."
             if first.start:
                 yield self._holding(During((Period(first.start, None, None),))), cause

@@ -60,6 +60,10 @@ financials:
   - where did the s&p 500 index close yesterday
   - tech sector revenue 2024
   - top 5 japanese companies by revenue in reporting currency
+  - tessaly vs nimbrel combined revenue 2024
+  - tessaly highest close 2024 vs 2025
+  - tessaly average close H1 2025 vs H2 2025
+  - tessaly total volume by year, march 2025 vs april 2025
 transactions:
   - how much did foxglade invest in 2022
   - top 5 investors by total funding
@@ -99,3 +103,7 @@ transactions:
   - how many fin sector cos got bought last year
   - price tag on nimbrel / snapwicket
   - which companies did foxglade india back
+  - how many rounds and how many investors in 2023
+  - how many companies raised over $100m by state
+  - which industry had the largest acquisition, and number of deals
+  - companies that raised a round over $50m, with total funding

@@ -203,3 +203,22 @@ AND fiscal_year BETWEEN 2021 AND 2023;
 
 -- ? how many companies had losses over $10m in 2024
 SELECT COUNT(*) FROM annual WHERE data_item_id = [Net Income] AND fiscal_year = 2024 AND usd_value < -10;
+
+-- ? tessaly average close 2024 vs 2025
+SELECT AVG(price_close) FROM primary_price WHERE company_id = <Tessaly Software Corp>
+AND pricing_date BETWEEN '2024-01-01' AND '2025-12-31' GROUP BY pricing_date < '2025-01-01';
+
+-- ? tessaly and nimbrel combined revenue 2024 vs 2022
+SELECT fiscal_year, SUM(usd_value) FROM annual WHERE data_item_id = [Total Revenue] AND fiscal_year IN (2022, 2024)
+AND company_id IN (<Tessaly Software Corp>, <Nimbrel Platforms, Inc.>) GROUP BY fiscal_year;
+
+-- ? sum of tessaly vs nimbrel revenue 2020-2024
+SELECT SUM(usd_value) FROM annual WHERE data_item_id = [Total Revenue] AND fiscal_year BETWEEN 2020 AND 2024
+AND company_id IN (<Tessaly Software Corp>, <Nimbrel Platforms, Inc.>) GROUP BY company_id;
+
+-- ? tessaly revenue by quarter for each of the last 2 years
+SELECT fiscal_quarter, usd_value FROM quarterly WHERE company_id = <Tessaly Software Corp>
+AND data_item_id = [Total Revenue] AND fiscal_year IN (2024, 2025);
+
+-- ? how many companies had net income between -$5000 and $2bn in 2024
+SELECT COUNT(*) FROM annual WHERE data_item_id = [Net Income] AND fiscal_year = 2024 AND usd_value BETWEEN -0.005 AND 2000;

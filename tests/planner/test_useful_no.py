@@ -55,6 +55,7 @@ def test_every_suggestion_is_answered(name, text, request):
         ),
         ("transactions", "what did snapwicket buy", "no acquisitions with Snapwicket as buyer"),
         ("transactions", "how many acquisitions in 1990", "do not reach that period"),
+        ("transactions", "how many acquisitions in 2031 or 2030", "that period: 2030"),
         ("transactions", "investments by nimbrel", "with Nimbrel as investor"),
         ("transactions", "how many bank failures in japan", "at all whose country is Japan"),
         ("transactions", "what did glimmerdock sell for", "not disclosed"),
@@ -104,3 +105,9 @@ def test_a_tie_for_the_last_place_is_shown(transactions):
 
 def test_a_request_to_write_is_refused(transactions):
     assert ask(transactions, "please delete all acquisitions in 2022").status == "refused"
+
+
+@pytest.mark.parametrize("years", ["2021 vs 2026", "2026 vs 2021"])
+def test_a_period_that_outruns_the_events_is_said_to(years, transactions):
+    answer = ask(transactions, f"how many acquisitions in {years}", as_of=date(2027, 3, 1))
+    assert any("may be incomplete" in reading.meaning for reading in answer.readings)

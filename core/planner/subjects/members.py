@@ -76,6 +76,7 @@ def read_members(request: Request) -> None:
         if chosen[0].link is Sense.PLUS and not terms.has(Sense.SUM):
             raise UnreadError(chosen[0], reason="Say 'combined', or 'vs'.")
         request.named = len(chosen[0].mentions)
+        request.compares_names = chosen[0].link is Sense.VERSUS
         _require_only_named(request, chosen[0], heads, qualifiers)
         if request.named > 1:
             terms.take_words(Sense.PER)

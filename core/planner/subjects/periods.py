@@ -40,7 +40,7 @@ def _read_period(request: Request, at: int, when: When) -> None:
         raise UnreadError(when, reason="Say 'in' or 'since'.")
     # "For each of the last 4 years".
     if period.unit and request.terms.take_if(at - 1, Sense.PER):
-        request.by_time = period.unit
+        request.by_time = request.by_time or period.unit
     for ask in request.asks.in_clause(at):
         if ask.when or (ask.newest and period.start):
             raise UnreadError(when)

@@ -34,6 +34,8 @@ class Request:
     notes: tuple[str, ...] = ()
     # How many subjects it names. With none, it is about all that pass the filters.
     named: int = 0
+    # "A vs B": the named are never summed together.
+    compares_names: bool = False
     # It speaks of members ("companies", "banks"), not of a set as one thing ("the Dow").
     has_members: bool = False
     # "By company".

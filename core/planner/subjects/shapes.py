@@ -62,6 +62,8 @@ def _listed(request: Request, run: Figure | None) -> Plan:
         (request.named == 1 and (is_rank_among_others or not run)) or (run and request.by_time)
     ):
         raise UnreadError(order.term, reason="It does not say over what period.")
+    if order and order.limit and summaries.compared_periods(request) and not request.time_focus:
+        raise UnreadError(order.term, reason="Ask for each period apart.")
     if request.groups and not (order and order.limit):
         raise UnreadError(reason="It does not say what to show for each group.")
     attributes = [*(Attribute(where.dimension) for where in request.compared), *request.attributes]
@@ -80,6 +82,8 @@ def _summed(request: Request, functions: dict[Ask, Function], run: Figure | None
         )
     if request.named == 1 and not run:
         raise UnreadError(*(ask.term for ask in summed), reason="It does not say over what period.")
+    if request.compares_names and not run:
+        raise UnreadError(reason="'A vs B' has nothing to sum up. Say 'A and B' for one figure.")
     run_keys, over_time = summaries.run_keys(request, summed, run) if run else ([], False)
     keys = [*summaries.group_keys(request, summed), *run_keys]
     is_each = Identity() in keys

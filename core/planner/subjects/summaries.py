@@ -1,7 +1,9 @@
 """Whether figures are summed up, and over what: periods, subjects or both."""
 
 from sqlchord.core.language.english import Sense
-from sqlchord.core.language.periods import Unit
+from sqlchord.core.language.periods import LENGTHS, Unit
+from sqlchord.core.language.terms import When
+from sqlchord.core.planner.phrases import UNITS
 from sqlchord.core.planner.plan import (
     Attribute,
     Change,
@@ -100,6 +102,8 @@ def group_keys(request: Request, summed: list[Ask]) -> list[Value]:
 def run_keys(request: Request, summed: list[Ask], run: Figure) -> tuple[list[Value], bool]:
     """The subject and period that a run is grouped by, and whether periods are summed up."""
     grain = _grain_kept(request, summed, run)
+    if compared := compared_periods(request):
+        grain = _grain_that_parts(compared, grain, request, run)
     is_each = _is_for_each_subject(request, summed, run, grain)
     has_row_a_period = bool(grain) and (
         not isinstance(run.timing, Days)
@@ -119,6 +123,24 @@ def run_keys(request: Request, summed: list[Ask], run: Figure) -> tuple[list[Val
     return [*subjects, *([TimeKey(grain, run)] if grain else [])], not has_row_a_period
 
 
+def compared_periods(request: Request) -> When | None:
+    """Such as "2023 vs 2024", unless a change runs from the one to the other."""
+    whens = (ask.when for ask in request.values if not ask.is_change)
+    return next((when for when in whens if when and when.link is Sense.VERSUS), None)
+
+
+def _grain_that_parts(when: When, grain: Unit | None, request: Request, run: Figure) -> Unit:
+    """The unit of time whose rows keep compared periods apart."""
+    unit, units = when.periods[0].unit, list(LENGTHS)
+    if unit and grain and units.index(grain) <= units.index(unit):
+        return grain
+    are_single = unit in UNITS.values() and all(period.is_single for period in when.periods)
+    has_finer_rows = isinstance(run.timing, Fiscal) and run.timing.quarterly and unit == "year"
+    if unit is None or grain or request.order or has_finer_rows or not are_single:
+        raise UnreadError(when, reason="Ask for each period apart.")
+    return unit
+
+
 def _is_monthly(run: Figure, grain: Unit | None) -> bool:
     return grain == "month" and not run.measure.flow and run.measure.unit == "money"
 
@@ -128,7 +150,7 @@ def _is_for_each_subject(
 ) -> bool:
     if request.focus:
         return False
-    if request.named == 1 or any(ask.measure.over_time for ask in summed):
+    if request.named == 1 or request.compares_names or any(ask.measure.over_time for ask in summed):
         return True
     if any(ask.summary == "sum" for ask in summed) and not request.order:
         return False
