@@ -22,18 +22,37 @@ def place_bound(wish: Wish) -> list[Meaning]:
         changes = {Facet.BOUND, *FIGURE}
         meanings = [wish.replacing(old, changes) for old in others]
         return meanings if meanings and wish.mode is Mode.INSTEAD else [*meanings, adding]
-    meanings = []
-    for old in olds:
-        own = [p for p in old.pieces if not isinstance(p.term, Measured | Topic)]
-        own = [*old.pieces] if measure else [p for p in own if not says(p.term, Sense.IN, Sense.OF)]
-        meanings.append(
-            [Edit(wish.earlier.spliced(own[0].start, own[-1].end, wish.words), wish.changes)]
-        )
-        # After "over 5", "and under 10" may be the other end of a range.
-        if old.has(*ABOVE) != wish.part.has(*ABOVE) and wish.mode not in (Mode.ABOUT, Mode.INSTEAD):
-            text = wish.after(old, " and ")
-            meanings.append([Edit(text, gains=wish.changes)])
-    return meanings
+    return [meaning for old in olds for meaning in _rebounded(wish, old)]
+
+
+def _rebounded(wish: Wish, old: Part) -> list[Meaning]:
+    # A bound that names no measure leaves the old one's words for it where they are.
+    own = old.pieces if _bounded(wish.part) else [p for p in old.pieces if _is_of_amount(p.term)]
+    replacing = [Edit(wish.earlier.spliced(own[0].start, own[-1].end, wish.words), wish.changes)]
+    if wish.mode is Mode.INSTEAD or wish.part.has(Sense.BETWEEN):
+        return [replacing]
+    if old.has(Sense.BETWEEN):
+        return [_one_end_moved(wish, old), replacing]
+    # After "over 5", "and under 10" may be the other end of a range.
+    if old.has(*ABOVE) != wish.part.has(*ABOVE) and wish.mode is not Mode.ABOUT:
+        return [replacing, [Edit(wish.after(old, " and "), gains=wish.changes)]]
+    return [replacing]
+
+
+def _one_end_moved(wish: Wish, old: Part) -> Meaning:
+    """After "between 5 and 10", "under 8" may keep the 5."""
+    opening, low, _, high = (p for p in old.pieces if _is_of_amount(p.term))
+    new = " ".join(p.term.words for p in wish.part.pieces if _is_of_amount(p.term))
+    words = (
+        f"at most {wish.earlier.words(high)} and {new}"
+        if wish.part.has(*ABOVE)
+        else f"at least {wish.earlier.words(low)} and {new}"
+    )
+    return [Edit(wish.earlier.spliced(opening.start, high.end, words), wish.changes)]
+
+
+def _is_of_amount(term: Term) -> bool:
+    return not (isinstance(term, Measured | Topic) or says(term, Sense.IN, Sense.OF, Sense.BE))
 
 
 def _bounded(part: Part) -> Term | None:

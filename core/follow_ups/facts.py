@@ -83,6 +83,11 @@ def _facts(node: object, cut: Cut) -> Iterator[Fact]:
         case plans.Compare():
             yield Facet.BOUND, (node.operator, node.number)
             yield from _about(Facet.BOUND, node.value, cut)
+        case plans.Share(inner) | plans.Has(plans.Plan(filters=inner), negated=True):
+            # One more condition is meant for the whole question, and not for the part of a share
+            # or for what is denied, where the end of the text would put it.
+            yield Facet.SHAPE, (type(node), len(inner))
+            yield from _other_fields(node, cut)
         case _:
             yield from _value_facts(node, cut)
 

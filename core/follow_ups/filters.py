@@ -8,11 +8,14 @@ from sqlchord.core.follow_ups.facts import Facet
 from sqlchord.core.follow_ups.lists import find_item, joined, swap_or_join, without
 from sqlchord.core.follow_ups.parts import Kind, Part
 from sqlchord.core.follow_ups.phrasing import Mode
+from sqlchord.core.grounding.catalog import Row
 from sqlchord.core.language.english import Sense
 from sqlchord.core.language.terms import Head, Names, Noun, Party, Rows, Word
 from sqlchord.core.language.vocabulary import dimensions_of
+from sqlchord.core.packs.paths import fans_out, path_to
 from sqlchord.core.packs.semantics import Dimension
 from sqlchord.core.planner.filters import dimensions_holding
+from sqlchord.core.planner.unread import says
 
 # These say which part a name or a filter plays.
 _DIRECTIONS = (Sense.BY, Sense.FROM, Sense.TO, Sense.OF)
@@ -54,17 +57,42 @@ def place_filter(wish: Wish) -> list[Meaning]:
 
 def _in_place_of(wish: Wish, old: Part) -> list[Meaning]:
     replacing = [Edit(text, wish.changes) for text in _replacements(wish, old)]
+    is_held = all(find_item(item, old) for item in wish.part.items)
+    may_hold_too = not is_held and _holds_several(old, wish.earlier.dataset)
     if not old.is_led_by(Sense.NOT):
-        return swap_or_join(wish, old, replacing)
-    if wish.adds and all(find_item(item, old) for item in wish.part.items):
+        meanings = swap_or_join(wish, old, replacing)
+        return _with_both(wish, old, meanings) if may_hold_too else meanings
+    if wish.adds and is_held:
         return [without(wish, old)]
+    if wish.mode is Mode.ONLY and may_hold_too:
+        return [[_narrowed(wish.appended(f"in {wish.words}"))]]
     if wish.adds or wish.mode is Mode.AND:
         return [joined(wish, old), replacing]
     # After "outside Texas", "what about Ohio" may mean in Ohio.
     inside = wish.earlier.spliced(
         old.opening, old.end, wish.phrase if wish.part.lead else f"in {wish.words}"
     )
-    return [replacing, [Edit(inside, {*wish.changes, Facet.ROLE})]]
+    turned = [Edit(inside, {*wish.changes, Facet.ROLE})]
+    return [turned] if wish.mode is Mode.ONLY else [replacing, turned]
+
+
+def _holds_several(part: Part, dataset: Dataset) -> bool:
+    """Whether one subject may have several such rows, as a company is in several indexes."""
+    meant = dimensions_meant(part, dataset) if part.kind is Kind.FILTER else []
+    return any(fans_out(path_to(each, dataset.pack.schema)) for each in meant)
+
+
+def _with_both(wish: Wish, old: Part, meanings: list[Meaning]) -> list[Meaning]:
+    """After "in index A", "only in B" asks for those in both, and "also in B" may."""
+    start = old.lead[-1].start if old.lead and says(old.lead[-1].term, Sense.ARTICLE) else old.start
+    words = f"both {wish.earlier.text[start : old.end]} and {wish.words}"
+    text = wish.earlier.spliced(start, old.end, words)
+    is_one_each = len(old.items) == len(wish.part.items) == 1
+    both = [Edit(text, gains={Facet.FILTER})] if is_one_each else []
+    if wish.mode is Mode.ONLY:
+        return [both]
+    may_mean_both = wish.mode in (Mode.AND, Mode.ADD) and wish.part.is_led_by(Sense.IN)
+    return [both, *meanings] if may_mean_both else meanings
 
 
 def _replacements(wish: Wish, old: Part) -> list[str]:
@@ -84,7 +112,7 @@ def _replacements(wish: Wish, old: Part) -> list[str]:
 
 def _added(wish: Wish) -> list[Meaning]:
     part, earlier = wish.part, wish.earlier
-    nouns = earlier.nouns
+    nouns = [noun for noun in earlier.nouns if not noun.is_led_by(Sense.NOT)]
     own = part.noun and part.noun.term
     alike = [noun for noun in nouns if noun.term == own]
     if isinstance(own, Party) and not alike:
@@ -138,13 +166,17 @@ def _excludes(wish: Wish) -> bool:
 def _excluded(wish: Wish, olds: list[Part]) -> list[Meaning]:
     phrase = wish.phrase if wish.part.is_led_by(Sense.NOT) else f"excluding {wish.words}"
     for old in olds:
+        is_held = all(find_item(item, old) for item in wish.part.items)
         if old.is_led_by(Sense.NOT):
+            # After "excluding tech", "drop tech" may lift the exclusion, or repeat it.
+            if is_held and wish.mode is Mode.DROP:
+                return [without(wish, old), [Edit(wish.earlier.text)]]
             replacing = wish.replacing(old)
             if wish.mode is Mode.INSTEAD:
                 return [replacing]
             is_more = wish.adds or wish.mode is Mode.AND
             return [joined(wish, old)] if is_more else [replacing, joined(wish, old)]
-        if all(find_item(item, old) for item in wish.part.items):
+        if is_held:
             if len(old.items) > len(wish.part.items) or wish.mode is Mode.DROP:
                 return [without(wish, old)]
             negated = wish.appended(phrase, wish.earlier.without(old))
@@ -171,6 +203,9 @@ def _are_rivals(old: Part, wish: Wish) -> bool:
 def _narrows(wish: Wish, old: Part) -> bool:
     """Whether "only" may drop the old filter: the new one has the same table, or leads to it."""
     dataset = wish.earlier.dataset
+    # After "outside Japan", "only Asia" leaves Japan out still.
+    if _rows(old) & _rows(wish.part) and not _rows(wish.part) <= _rows(old):
+        return False
     return _table(old) == _table(wish.part) or any(
         new.path and new.path == wide.path[: len(new.path)]
         for new in dimensions_meant(wish.part, dataset)
@@ -207,6 +242,10 @@ def _table(part: Part) -> object:
         case Rows((row, *_)):
             return row.table, row.column
     return None
+
+
+def _rows(part: Part) -> set[Row]:
+    return {row for item in part.items if isinstance(item.term, Rows) for row in item.term.rows}
 
 
 def _direction(part: Part) -> Sense | None:

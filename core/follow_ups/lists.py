@@ -14,9 +14,9 @@ _ROW_EACH = {Facet.IDENTITY, Facet.ATTRIBUTE, Facet.INTERVAL}
 def swap_or_join(wish: Wish, old: Part, replacing: Meaning) -> list[Meaning]:
     """After "A vs B", "and C" adds to the list, and "what about C" may do either."""
     is_shorter = len(wish.part.items) < len(old.items)
-    if wish.adds or (is_shorter and wish.mode is Mode.AND):
-        return [joined(wish, old)]
     is_held = all(find_item(item, old) for item in wish.part.items)
+    if wish.adds or (is_shorter and not is_held and wish.mode is Mode.AND):
+        return [joined(wish, old)]
     if is_shorter and not is_held and wish.mode is not Mode.ONLY and old.kind is Kind.NAME:
         return [replacing, joined(wish, old)]
     return [replacing]
@@ -24,16 +24,22 @@ def swap_or_join(wish: Wish, old: Part, replacing: Meaning) -> list[Meaning]:
 
 def joined(wish: Wish, old: Part) -> Meaning:
     new = [wish.said.words(item) for item in wish.part.items if not find_item(item, old)]
-    links = ["and", "vs"]
-    if old.has(Sense.OR):
-        links = ["or"]
-    elif old.has(Sense.VERSUS) or (wish.mode is Mode.COMPARE and not old.has(Sense.AND)):
-        links = ["vs"]
     words = [*map(wish.earlier.words, old.items), *new]
     # Not DIMENSION: rows of another table would narrow the list, where they were to widen it.
     gains = {*wish.changes, *_ROW_EACH, *FIGURE} - {Facet.DIMENSION, Facet.RANKED}
     changes = {Facet.IDENTITY, *([Facet.TIME] if old.kind is Kind.TIME else [])}
-    return [Edit(_relisted(wish, old, words, link), changes, gains) for link in links]
+    return [Edit(_relisted(wish, old, words, link), changes, gains) for link in _links(wish, old)]
+
+
+def _links(wish: Wish, old: Part) -> list[str]:
+    """The words to try between the items of a longer list."""
+    # Where a list is summed up, any other word would add in what is to be compared.
+    is_summed = wish.earlier.plans[0].is_grouped
+    if wish.mode is Mode.COMPARE and (is_summed or not old.has(Sense.AND, Sense.OR)):
+        return ["vs"]
+    if old.has(Sense.OR):
+        return ["or"]
+    return ["vs"] if old.has(Sense.VERSUS) else ["and", "vs"]
 
 
 def without(wish: Wish, old: Part) -> Meaning:

@@ -5,8 +5,8 @@ from sqlchord.core.follow_ups.facts import Facet
 from sqlchord.core.follow_ups.parts import Kind, Part
 from sqlchord.core.follow_ups.phrasing import Mode
 from sqlchord.core.language.english import Sense
-from sqlchord.core.language.terms import Number, Superlative, Word
-from sqlchord.core.planner.phrases import BY_DATE, GREATEST_FIRST
+from sqlchord.core.language.terms import Number, Superlative
+from sqlchord.core.planner.phrases import BY_DATE, GREATEST_FIRST, RANKS
 
 _OPPOSITES = {
     Sense.TOP: "bottom",
@@ -33,20 +33,31 @@ def place_order(wish: Wish) -> list[Meaning]:
         return _cut_to_one(wish) if old.term == new else []
     # "Top 10" and "first 10" are ten of the same ranking, unless that was the bottom.
     is_a_length = wish.said.of(Kind.NUMBER) and wish.part.has(Sense.TOP, Sense.FIRST)
-    if old.term == new or (is_a_length and not _is_bottom(old)):
-        return [[Edit(wish.earlier.text)]]
+    unchanged = [Edit(wish.earlier.text)]
+    if old.term == new:
+        return [unchanged]
+    if is_a_length and not _is_bottom(old):
+        # After "the 5 smallest", "top 3" may also be the other end.
+        is_least_first = old.has(*RANKS) and not old.has(*GREATEST_FIRST)
+        may_turn = is_least_first and wish.part.has(Sense.TOP)
+        return [unchanged, [Edit(_turned(wish, old), {Facet.ORDER})]] if may_turn else [unchanged]
     swapped = wish.in_place_of(old)
     if isinstance(new, Superlative) or wish.part.has(*BY_DATE) or old.has(*BY_DATE):
         return [[Edit(swapped, _RANKING - {Facet.LIMIT} | {Facet.ATTRIBUTE})]]
     # "Highest" and "lowest" are also a maximum and a minimum.
     changes = {Facet.ORDER, *([] if wish.earlier_has(Facet.ORDER) else [Facet.AGGREGATE])}
-    texts = [swapped]
-    if isinstance(old.term, Word) and old.term.sense in _OPPOSITES:
+    edits = [Edit(swapped, changes)]
+    if old.has(*_OPPOSITES):
         if old.has(*GREATEST_FIRST) == wish.part.has(*GREATEST_FIRST):
-            return [[Edit(wish.earlier.text)]]
+            return [unchanged]
         if not wish.part.has(Sense.TOP):
-            texts.insert(0, wish.in_place_of(old, _OPPOSITES[old.term.sense]))
-    return [[Edit(text, changes) for text in texts]]
+            edits.insert(0, Edit(_turned(wish, old), changes))
+    return [edits]
+
+
+def _turned(wish: Wish, old: Part) -> str:
+    opposite = next(word for sense, word in _OPPOSITES.items() if old.has(sense))
+    return wish.in_place_of(old, opposite)
 
 
 def _cut_to_one(wish: Wish) -> list[Meaning]:
