@@ -58,7 +58,9 @@ def draft_pack(
     with closing(Warehouse(url)) as warehouse:
         reflection, sampler = reflect(warehouse, schemas), Sampler(warehouse)
         tables = reflection.schema.tables
-        samples = {name: sampler.sample(tables[name], w) for name, w in table_words(tables).items()}
+        named = table_words(tables)
+        nouns = {word for words in named.values() for word in words}
+        samples = {name: sampler.sample(tables[name], named[name], nouns) for name in tables}
         keys = Keys(reflection.schema, samples, sampler, warehouse.dialect == "sqlite")
         keys.guess()
     outlines = [outline_of(sample, keys.schema) for sample in samples.values()]

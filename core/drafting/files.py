@@ -31,7 +31,7 @@ def format_files(
     described: Described,
 ) -> dict[str, str]:
     return {
-        "schema.csv": format_schema(_annotated(schema, evidence, described)),
+        "schema.csv": format_schema(_annotated(schema, outlines, evidence, described)),
         "references.yaml": format_yaml(_DRAFTED, draft_references(outlines)),
         "semantics.yaml": format_yaml(_DRAFTED, draft_semantics(outlines, schema, described)),
         "policy.yaml": format_yaml(_DRAFTED, _policy(outlines)),
@@ -50,7 +50,20 @@ def sensitive_columns(outlines: Sequence[Outline]) -> dict[str, str]:
     }
 
 
-def _annotated(schema: Schema, evidence: dict[Place, list[str]], described: Described) -> Schema:
+def _annotated(
+    schema: Schema,
+    outlines: Sequence[Outline],
+    evidence: dict[Place, list[str]],
+    described: Described,
+) -> Schema:
+    # In a column of text, the compiler takes an empty date for none.
+    texts = {
+        (outline.name, name)
+        for outline in outlines
+        for name, part in outline.parts.items()
+        if part == "date" and outline.sample.columns[name].has_stray_blanks
+    }
+
     def about(comment: str, table: str, column: str = "") -> str:
         offered = "" if comment else described.description(table, column)
         marks = [*evidence.get((table, column), []), *(["described by a model"] if offered else [])]
@@ -62,7 +75,11 @@ def _annotated(schema: Schema, evidence: dict[Place, list[str]], described: Desc
             table,
             description=about(table.description, name),
             columns={
-                title: replace(column, description=about(column.description, name, title))
+                title: replace(
+                    column,
+                    type="TEXT" if (name, title) in texts else column.type,
+                    description=about(column.description, name, title),
+                )
                 for title, column in table.columns.items()
             },
         )

@@ -97,6 +97,13 @@ class Keys:
 
     def _guess_primary_key(self, table: TableSample) -> None:
         named = [each for each in table.columns.values() if _is_own_key(each, table)]
+        # `unit_id` heads the table `storage_unit`, unless there is a table of units.
+        first = next(iter(table.columns.values()))
+        stem, is_a_key = first.words[:-1], first.words[-1] in KEY_WORDS
+        others = (each.words for each in self.samples.values() if each is not table)
+        is_anothers = any(_ends_with(words, stem) for words in others)
+        if is_a_key and stem and set(stem) <= set(table.words) and not is_anothers:
+            named.append(first)
         for column in sorted(named, key=lambda each: each.words[-1] != "id"):
             if self.schema.foreign_key(table.name, column.name):
                 continue

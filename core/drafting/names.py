@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Collection
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import takewhile
+
+from wordfreq import top_n_list
 
 from sqlchord.core.language.tokens import commonness, singular
 
@@ -22,16 +24,26 @@ _SHORT_FORMS = dict(
         "lname=last_name loc=location mgr=manager msg=message nbr=number nm=name num=number "
         "org=organization pct=percent pmt=payment prod=product pwd=password qty=quantity "
         "sal=salary src=source stu=student tel=phone trans=transaction ts=time tx=transaction "
-        "txn=transaction usr=user yr=year"
+        "txn=transaction usr=user yr=year "
+        "acc=account amnt=amount attr=attribute catg=category cntry=country curr=currency "
+        "dist=distance dtl=detail dttm=date_time dur=duration empl=employee fisc=fiscal flg=flag "
+        "grp=group hdr=header hosp=hospital ind=flag lvl=level matl=material mgmt=management "
+        "mst=master mstr=master mth=month ord=order pkg=package pop=population prc=price "
+        "proj=project pymt=payment qtr=quarter rcvd=received rgn=region rpt=report seq=sequence "
+        "shp=ship stn=station sts=status supp=supplier svc=service tot=total typ=type val=value "
+        "veh=vehicle vend=vendor vol=volume wgt=weight whse=warehouse wt=weight"
     ).split()
 )
 # What modellers put around a table's name.
 _TABLE_MARKS = frozenset("tbl tb t dim fact fct ref lkp lookup vw v stg".split())
+_TABLE_ENDS = _TABLE_MARKS | {"master", "header", "table"}
 _SMALL_WORDS = frozenset("id is of to at by on in no".split())
 # On the Zipf scale: a name this common is one word, and a short part this common may be one.
 _A_WORD = 2.6
 _A_PART = 3.3
 _LONGEST_RUN = 40
+# How many of the commonest words a run of consonants may be short for.
+_SHORTENED = 10_000
 
 
 def words_of(name: str) -> Words:
@@ -49,10 +61,28 @@ def as_written(name: str) -> str:
     return " ".join(piece.lower() for piece in _PIECE.findall(name))
 
 
-def column_words(names: Collection[str]) -> dict[str, Words]:
-    """The words of one table's columns, without a prefix that they all carry."""
+def column_words(names: Collection[str], nouns: Collection[str]) -> dict[str, Words]:
+    """The words of one table's columns, without a prefix that they all carry.
+
+    `nouns` are the words in the names of tables: beside a table `dock`, `dck_cd` is a dock's code.
+    """
     prefix = _shared_prefix(names) if len(names) > 2 else ""
-    return {name: words_of(name[len(prefix) :]) or (name.lower(),) for name in names}
+    found = {name: words_of(name[len(prefix) :]) or (name.lower(),) for name in names}
+
+    def in_full(word: str) -> str:
+        longer = {noun for noun in nouns if _consonants(noun) == word and word not in nouns}
+        return longer.pop() if len(longer) == 1 and len(word) > 1 else word
+
+    return {name: (*map(in_full, words[:-1]), words[-1]) for name, words in found.items()}
+
+
+def with_vowels(words: Words) -> Words:
+    """A guess at "freight cost" for `frght_cost`. It is never a title, as `mrr` is not "marry"."""
+    is_short = (len(word) > 2 and commonness(word) < _A_PART for word in words)
+    return tuple(
+        _by_consonants().get(word, word) if short else word
+        for word, short in zip(words, is_short, strict=True)
+    )
 
 
 def table_words(names: Collection[str]) -> dict[str, Words]:
@@ -65,7 +95,7 @@ def table_words(names: Collection[str]) -> dict[str, Words]:
     for name, own in bare.items():
         words = words_of(own[len(prefix) :]) or (own.lower(),)
         words = words[1:] if len(words) > 1 and words[0] in _TABLE_MARKS else words
-        words = words[:-1] if len(words) > 1 and words[-1] in _TABLE_MARKS else words
+        words = words[:-1] if len(words) > 1 and words[-1] in _TABLE_ENDS else words
         found[name] = (*words[:-1], singular(words[-1]))
     return found
 
@@ -77,6 +107,15 @@ def without(words: Words, start: Words) -> Words:
     while len(rest) > 1 and singular(rest[0]) in own:
         rest = rest[1:]
     return rest
+
+
+def _consonants(word: str) -> str:
+    return word[0] + re.sub("[aeiou]", "", word[1:])
+
+
+@cache
+def _by_consonants() -> dict[str, str]:
+    return {_consonants(word): word for word in reversed(top_n_list("en", _SHORTENED))}
 
 
 def _pieces(name: str) -> list[str]:

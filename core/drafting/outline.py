@@ -23,6 +23,7 @@ _NAMING_NUMBERS = frozenset(
 )
 _DATE_WORDS = frozenset("date datetime timestamp birthday birthdate".split())
 _LABELS = (("name",), ("full", "name"), ("title",), ("label",), ("display", "name"))
+_OTHER_LABELS = ("company name", "business name", "organization name", "username", "headline")
 _GIVEN_NAMES = (("first", "name"), ("given", "name"), ("firstname",), ("forename",), ("first",))
 _FAMILY_NAMES = (("last", "name"), ("family", "name"), ("lastname",), ("surname",), ("last",))
 _ALIASES = frozenset("alias nickname short local legal official alternate trading former".split())
@@ -49,6 +50,10 @@ class Outline:
     @property
     def name(self) -> str:
         return self.sample.name
+
+    @property
+    def dates(self) -> list[str]:
+        return [name for name, part in self.parts.items() if part in ("date", "year")]
 
     @property
     def naming(self) -> list[str]:
@@ -101,7 +106,7 @@ def _part(column: ColumnSample, is_key: bool) -> Part:
         return "year"
     # No ticket is number 0, but a paper may have 0 citations.
     is_a_count = not is_key and words[-1] == "number" and len(words) > 1 and 0 in column.values
-    if (is_naming and not is_a_count) or is_unread_date(column):
+    if (is_naming and not is_a_count) or is_unread_date(column) or column.has_stray_blanks:
         return "text" if column.is_stored_as_text else "number"
     return "measure"
 
@@ -113,7 +118,8 @@ def _find_names(outline: Outline, texts: list[ColumnSample], schema: Schema) -> 
     def first(wanted: tuple[tuple[str, ...], ...]) -> str | None:
         return next((own[words] for words in wanted if words in own), None)
 
-    outline.label = first((*_LABELS, sample.words[-1:]))
+    noun = [] if sample.words[-1] in KEY_WORDS else [sample.words[-1:]]
+    outline.label = first((*_LABELS, *noun))
     if not outline.label and first(_GIVEN_NAMES) and first(_FAMILY_NAMES):
         outline.given_name, outline.label = first(_GIVEN_NAMES), first(_FAMILY_NAMES)
     outline.label = outline.label or _likeliest_label(sample, texts)
@@ -138,9 +144,12 @@ def _is_a_spoken_key(column: ColumnSample, outline: Outline) -> bool:
 
 
 def _likeliest_label(sample: TableSample, texts: list[ColumnSample]) -> str | None:
-    """A name that shares a word with the table, or else a short description of a kind of thing."""
+    """A name that is the row's own, or else a short description of a kind of thing."""
     for column in texts:
         if column.words[-1] == "name" and column.words[0] in sample.words:
+            return column.name
+    for column in texts:
+        if " ".join(column.words) in _OTHER_LABELS and sample.has_no_repeats(column):
             return column.name
     for column in texts:
         is_short = column.length <= _LONGEST_VALUE and sample.has_no_repeats(column)

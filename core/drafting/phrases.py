@@ -4,29 +4,37 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from sqlchord.core.drafting.keys import KEY_WORDS
-from sqlchord.core.drafting.names import Words, as_written, without
+from sqlchord.core.drafting.names import Words, as_written, with_vowels, without
 from sqlchord.core.drafting.outline import Outline
-from sqlchord.core.language.plain_english import is_general
+from sqlchord.core.language.plain_english import is_general, split_unit
 from sqlchord.core.language.tokens import commonness, plural, singular
 
 SCALES = {"thousand": 10**3, "million": 10**6, "billion": 10**9}
-_UNITS = frozenset({*SCALES, "usd", "eur", "gbp", "kg", "cm", "km", "mile", "percent"})
+# Last words of a table's name that say only that it holds rows.
+_CONTAINERS = frozenset("log list data record information code catalog catalogue".split())
 _SAME_THINGS = (
     "shop, store; customer, client; employee, worker, staff member, staff; person, people; "
     "country, nation; vendor, supplier; doctor, physician; film, movie; car, automobile; "
     "enrolment, enrollment; neighbourhood, neighborhood; organisation, organization; "
-    "teacher, instructor; company, firm"
+    "teacher, instructor; company, firm; crew, crew member"
 )
 _SAME_DETAILS = (
     "sex, gender; phone, phone number, telephone, telephone number; email, email address; "
     "zip, zip code, zipcode, zip postcode, postal code, postcode; last name, surname, family name; "
     "first name, given name, forename; birth date, birthdate, birthday; colour, color; "
     "country, nation; citizenship, nationality; type, kind; salary, pay; "
-    "age, how old; height, how tall; weight, how heavy; "
+    "total, amount, total amount; age, how old; height, how tall; weight, how heavy; "
     "population, number of people, number of residents, number of inhabitants, people, residents"
 )
 # Too vague to stand for a longer name: a table's `manager_name` is not its name.
 _NEVER_ALONE = frozenset({*KEY_WORDS, "name", "count", "total", "time", "from", "to", "at", "on"})
+# These make a figure another one: `tax_amount` is not the amount, nor `max_seats` the seats.
+_QUALIFIERS = frozenset(
+    "max maximum min minimum average last previous prior old original target expected estimated "
+    "planned tax discount shipping refund refunded tip late cancellation reorder".split()
+)
+_IDLE_ENDS = frozenset("amount quantity served scored played sold worked used earned".split())
+_OF_TIME = ("date", "year", "time", "hour", "at", "on", "of")
 _COUNTING = ("number", "count", "total")
 # By a column's last word, what ranks by it from the top and from the bottom.
 RANKS = {
@@ -35,6 +43,12 @@ RANKS = {
     "height": (["tallest"], ["shortest"]),
     "length": (["longest"], ["shortest"]),
     "duration": (["longest"], ["shortest"]),
+    "runtime": (["longest"], ["shortest"]),
+    "depth": (["deepest"], ["shallowest"]),
+    "width": (["widest"], ["narrowest"]),
+    "experience": (["most experienced"], ["least experienced"]),
+    "score": (["highest scoring", "top scoring"], ["lowest scoring"]),
+    "rank": (["worst ranked", "lowest ranked"], ["best ranked", "highest ranked", "top ranked"]),
     "distance": (["longest", "farthest"], ["shortest"]),
     "speed": (["fastest"], ["slowest"]),
     "price": (["most expensive", "priciest"], ["cheapest", "least expensive"]),
@@ -53,11 +67,19 @@ _VERBS = {
     "price": ["priced", "costing", "cost", "costs"],
     "cost": ["costing", "cost", "costs"],
     "rating": ["rated"],
+    "score": ["scoring", "scored"],
+    "duration": ["lasting", "lasted"],
 }
 _A_VERB = 2.8
 _PARTICIPLES = {
     "signup": ["signed up", "sign up", "joined"],
     "registration": ["registered"],
+    "build": ["built"],
+    "termination": ["terminated"],
+    "completion": ["completed"],
+    "cancellation": ["cancelled", "canceled"],
+    "cancelled": ["canceled"],
+    "canceled": ["cancelled"],
     "creation": ["created"],
     "publication": ["published"],
     "delivery": ["delivered"],
@@ -65,6 +87,21 @@ _PARTICIPLES = {
     "admission": ["admitted"],
     "departure": ["departed", "departing"],
     "arrival": ["arrived", "arriving"],
+}
+# Verbs that lead to a text column's value, where they are not made from its name.
+_AGENTS = {
+    "author": ["written by"],
+    "writer": ["written by"],
+    "maker": ["made by"],
+    "manufacturer": ["made by"],
+    "material": ["made of", "made from"],
+    "cause": ["caused by", "due to"],
+}
+_SENDINGS = {
+    "ship": ["shipped to", "ship to", "sent to"],
+    "shipping": ["shipped to", "ship to", "sent to"],
+    "delivery": ["delivered to"],
+    "billing": ["billed to"],
 }
 _DIRECTIONS = {
     "from source origin departure sender": "from, departing, leaving, origin, source, departure",
@@ -134,22 +171,45 @@ def direction_of(column: Words) -> list[str]:
 def cues_of(column: Words) -> list[str]:
     """Verbs that say which column a date or a number is of: "hired", for `hire_date`."""
     verbs = [verb for word in column for verb in _VERBS.get(word, [])]
-    rest = [
-        word for word in column if word not in ("date", "year", "time", "hour", "at", "on", "of")
-    ]
-    if not verbs and len(rest) == 1 and len(column) > 1 and rest[0].isalpha():
-        stem = rest[0].removesuffix("ing").removesuffix("ed").removesuffix("e")
-        forms = [rest[0], f"{stem}ed", f"{stem}{stem[-1:]}ed"]
+    rest = [word for word in column if word not in _OF_TIME]
+    is_a_verb = len(column) > 1 or column[0].endswith("ed")
+    if not verbs and len(rest) == 1 and is_a_verb and rest[0].isalpha():
+        forms = [rest[0], *_forms(rest[0], "ed")]
         verbs = [form for form in forms if commonness(form) >= _A_VERB]
         verbs += _PARTICIPLES.get(rest[0], [])
     return [verb for verb in dict.fromkeys(verbs) if verb != "from" and verb != "to"]
 
 
+def agents_of(column: Words) -> list[str]:
+    """Words that lead to a text column's value: "directed by", for `director`."""
+    word, *more = (word for word in column if word != "name" or len(column) == 1)
+    if more and word in _SENDINGS:
+        return _SENDINGS[word]
+    is_a_doer = word.endswith(("er", "or")) and word not in ("color", "number", "gender")
+    verbs = [f"{verb} by" for verb in _forms(word[:-2], "ed")] if is_a_doer else []
+    return [] if more else [*verbs, *_AGENTS.get(word, [])]
+
+
+def bare(words: Words) -> Words:
+    """A figure's name without its unit or scale."""
+    if len(words) > 1 and singular(words[-1]) in SCALES:
+        return words[:-2] if words[-2] == "in" and len(words) > 2 else words[:-1]
+    return split_unit(words)[0]
+
+
+def _forms(verb: str, ending: str) -> list[str]:
+    """Those spellings of the verb with this ending that are words."""
+    stem = verb.removesuffix("ing").removesuffix("ed").removesuffix("e")
+    forms = (f"{stem}{ending}", f"{stem}{stem[-1:]}{ending}")
+    return [form for form in forms if commonness(form) >= _A_VERB]
+
+
 def _other_names(words: Words) -> Iterator[str]:
-    yield from _same_as(" ".join(words), _SAME_THINGS)
-    if len(words) > 1:
-        ends = (words[at:] for at in range(1, len(words)))
-        yield from (" ".join(end) for end in ends if not any(map(is_general, words)))
+    for own in dict.fromkeys([words, with_vowels(words)]):
+        own = own[:-1] if len(own) > 1 and own[-1] in _CONTAINERS else own
+        for at in range(1 if any(map(is_general, own)) else len(own)):
+            yield " ".join(own[at:])
+            yield from _same_as(" ".join(own[at:]), _SAME_THINGS)
 
 
 def _exact(words: Words, table: Words) -> list[str]:
@@ -157,31 +217,72 @@ def _exact(words: Words, table: Words) -> list[str]:
 
 
 def _looser(name: str, outline: Outline, things: set[str]) -> Iterator[str]:
-    words = without(outline.sample.columns[name].words, outline.sample.words)
+    own = without(outline.sample.columns[name].words, outline.sample.words)
+    part = outline.parts[name]
     yield from filter(None, [as_written(name)])
-    if len(words) > 2 and not any(map(is_general, words[-2:])) and words[-1] not in _UNITS:
-        yield " ".join(words[-2:])
-    if len(words) > 1 and singular(words[-1]) in _UNITS:
-        words = words[:-2] if words[-2] == "in" and len(words) > 2 else words[:-1]
+    for words in dict.fromkeys([own, with_vowels(own)]):
+        # The `total_hours` of a project are not its total.
+        is_total_of = bare(words) == ("total",) and not {"cents", "usd", "dollars"} & set(words)
+        words = bare(words) if part == "measure" and not is_total_of else words
         yield " ".join(words)
-    yield from _same_as(" ".join(words), _SAME_DETAILS)
-    if len(words) == 1:
-        return
+        yield from _same_as(" ".join(words), _SAME_DETAILS)
+        if part == "measure" and singular(words[-1]) != words[-1] and words[0] not in _COUNTING:
+            yield from _of_a_count(words, things)
+        if len(words) == 1:
+            continue
+        if words[-1] == "name":
+            is_part_of_one = outline.given_name and name in outline.naming
+            if not (is_part_of_one or name in outline.aliases or is_general(" ".join(words[:-1]))):
+                yield " ".join(words[:-1])
+        elif part == "measure" and {words[0], words[-1]} & set(_COUNTING[:2]):
+            yield from _of_a_count(words, things)
+        else:
+            yield from _endings(words, things)
+            yield from _of_a_figure(words) if part == "measure" else ()
+            yield from _of_a_date(words) if part in ("date", "year") else ()
+
+
+def _endings(words: Words, things: set[str]) -> Iterator[str]:
+    if len(words) > 2 and not any(map(is_general, words[-2:])):
+        yield " ".join(words[-2:])
+    last = words[-1]
+    is_vague = last in _NEVER_ALONE or len(last) < 3 or "of" in words or words[-2] in _QUALIFIERS
+    if not (is_vague or singular(last) in things or is_general(last)):
+        yield last
+    if last == "type":
+        yield " ".join([*words[:-1], "kind"])
+
+
+def _of_a_count(words: Words, things: set[str]) -> Iterator[str]:
     counted = [word for word in words if word not in (*_COUNTING, "of")]
-    is_count = words[0] in _COUNTING[:2] or words[-1] in _COUNTING[:2]
-    if is_count and outline.parts[name] == "measure" and counted:
-        noun = " ".join([*counted[:-1], singular(counted[-1])])
-        # With a table of such things, their number is counted there.
-        if noun not in things:
-            yield from (f"number of {plural(noun)}", plural(noun))
-    elif words[-1] == "name" and name not in outline.naming + outline.aliases:
-        if " ".join(words[:-1]) not in things and not is_general(" ".join(words[:-1])):
-            yield " ".join(words[:-1])
-    elif words[-1] not in _NEVER_ALONE and len(words[-1]) > 2 and "of" not in words:
-        if singular(words[-1]) not in things and not is_general(words[-1]):
-            yield words[-1]
-        if words[-1] == "type":
-            yield " ".join([*words[:-1], "kind"])
+    noun = " ".join([*counted[:-1], *map(singular, counted[-1:])])
+    # With a table of such things, their number is counted there.
+    if noun and noun not in things:
+        yield from (f"number of {plural(noun)}", plural(noun))
+
+
+def _of_a_figure(words: Words) -> Iterator[str]:
+    """The "stock" of `stock_quantity`, "goals" of `goals_scored`, and "years of service"."""
+    first, *rest = words
+    if first == "total":
+        yield " ".join(rest)
+    if first in ("years", "months", "days", "hours") and "of" not in rest:
+        yield " ".join([first, "of", *rest])
+    if len(rest) == 1 and singular(first) != first:
+        yield f"number of {first} {rest[0]}"
+    if rest[-1] in _IDLE_ENDS and not is_general(first):
+        yield " ".join(words[:-1])
+
+
+def _of_a_date(words: Words) -> Iterator[str]:
+    """`opened_on` is the "date opened", the "opened date" and the "opening date"."""
+    unit = "year" if "year" in words else "date"
+    event = [word for word in words if word not in _OF_TIME]
+    if len(event) > 1 and words[-1] in ("at", "on", "date"):
+        yield " ".join(event)
+    names = [" ".join(event), *(_forms(event[0], "ing") if len(event) == 1 else [])]
+    for name in filter(None, names):
+        yield from (f"{name} {unit}", f"{unit} {name}", f"{unit} of {name}")
 
 
 def _same_as(phrase: str, groups: str) -> list[str]:

@@ -8,6 +8,7 @@ from sqlglot import exp
 from sqlchord.core.drafting.documents import Guess, filled
 from sqlchord.core.drafting.outline import Outline
 from sqlchord.core.drafting.sampling import ColumnSample
+from sqlchord.core.drafting.states import STATES
 from sqlchord.core.grounding.countries import country_names
 from sqlchord.core.packs.files import PACK_DIALECT
 from sqlchord.core.sql.names import table_node
@@ -96,5 +97,7 @@ def _synonyms(value: str, column: ColumnSample) -> list[str]:
         names = next((words for codes, words in _SEXES.items() if value.lower() in codes), [])
     elif column.words[-1] in _COUNTRY_WORDS:
         names = [name for name in country_names([value]) if name.isascii() and "," not in name]
+    elif "state" in column.words and column.values.keys() <= STATES.keys():
+        names = [STATES[value]]
     stored = {str(other).lower() for other in column.values}
     return [name for name in dict.fromkeys(names) if name.lower() not in stored]

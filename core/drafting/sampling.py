@@ -66,6 +66,11 @@ class ColumnSample:
         return self.declared == "text" and all(isinstance(value, str) for value in self.values)
 
     @property
+    def has_stray_blanks(self) -> bool:
+        """Empty text among numbers or dates, as SQLite allows. It compares as if it were one."""
+        return "" in self.values and self.declared in ("number", "date")
+
+    @property
     def length(self) -> float:
         """Of its average value."""
         return sum(len(str(value)) for value in self.values) / max(len(self.values), 1)
@@ -91,10 +96,10 @@ class Sampler:
     def __init__(self, warehouse: Warehouse) -> None:
         self._warehouse = warehouse
 
-    def sample(self, table: Table, words: Words) -> TableSample:
+    def sample(self, table: Table, words: Words, nouns: Collection[str]) -> TableSample:
         columns = {
             name: ColumnSample(name, own, _declared(table.columns[name].type))
-            for name, own in column_words(table.columns).items()
+            for name, own in column_words(table.columns, nouns).items()
         }
         for column in columns.values():
             if sensitive_by_name(column.words, words):

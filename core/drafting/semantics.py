@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from sqlglot import exp
-
+from sqlchord.core.drafting.conditions import draft_conditions
+from sqlchord.core.drafting.dates import own_date
 from sqlchord.core.drafting.describing import Described
 from sqlchord.core.drafting.documents import Guess, filled
 from sqlchord.core.drafting.keys import KEY_WORDS
@@ -14,6 +14,8 @@ from sqlchord.core.drafting.outline import Outline, is_unread_date
 from sqlchord.core.drafting.phrases import (
     RANKS,
     SCALES,
+    agents_of,
+    bare,
     column_phrases,
     cues_of,
     direction_of,
@@ -21,28 +23,22 @@ from sqlchord.core.drafting.phrases import (
     table_phrases,
 )
 from sqlchord.core.drafting.sampling import ColumnSample
-from sqlchord.core.language.plain_english import is_general
+from sqlchord.core.language.plain_english import PEOPLE
 from sqlchord.core.language.tokens import singular
-from sqlchord.core.packs.files import PACK_DIALECT
 from sqlchord.core.packs.schema import ForeignKey, Schema
 from sqlchord.core.sql.names import fresh_name
 
-_TRUTHS = {"1": "0", "t": "f", "y": "n", "yes": "no", "true": "false"}
 _SIZES = ("size", "area", "amount", "capacity", "total", "population")
+_JOINERS = ("customer", "client", "user", "member", "subscriber")
 _ROLE_VERBS = {
     "manager": ["managed by", "report to", "reports to", "reporting to", "boss"],
     "supervisor": ["supervised by", "report to", "reports to", "reporting to", "boss"],
 }
-_OF_TIME = frozenset("date time datetime timestamp year day at on of".split())
-_BEGINNINGS = tuple(
-    "creat sign join regist open found built establish releas publi hire start issue post plac "
-    "sent submit book record occur file".split()
-)
-_MONEY = frozenset("cents cent pence dollars euros usd eur gbp".split())
 # Columns that it makes sense to add up, by their last word.
 _FLOWS = frozenset(
-    "amount total sale revenue quantity profit spend count unit bonus fee cost".split()
+    "amount total sale revenue quantity profit spend count unit bonus fee cost fine tip".split()
 )
+_RATES = frozenset("unit per average max maximum min minimum".split())
 
 
 def draft_semantics(
@@ -78,7 +74,7 @@ class _Subject:
         self._outline, self._phrases = outline, phrases
         sample, taken = outline.sample, set[str]()
         self._columns = {name: sample.columns[name] for name in outline.parts}
-        self._dates = [name for name, part in outline.parts.items() if part in ("date", "year")]
+        self._date = own_date(outline)
         self._titles = {
             name: fresh_name("_".join(column.words), taken)
             for name, column in self._columns.items()
@@ -87,33 +83,20 @@ class _Subject:
     def entry(self) -> dict[str, Any]:
         outline, titles = self._outline, self._titles
         measures = [name for name, part in outline.parts.items() if part == "measure"]
-        sizes = [name for name in measures if self._columns[name].words[-1] in _SIZES]
-        ages = self._own_dates(self._dates)
+        sizes = [name for name in measures if bare(self._columns[name].words)[-1] in _SIZES]
         return filled(
             shown=[titles[name] for name in self._shown()],
             size=len(sizes) == 1 and titles[sizes[0]],
-            age=len(ages) == 1 and titles[ages[0]],
+            age=self._date and titles[self._date],
             dimensions={titles[n]: self._dimension(n) for n in titles if n not in measures},
             measures={titles[name]: self._measure(name, measures) for name in measures},
-            conditions=dict(self._conditions()),
+            conditions=draft_conditions(outline),
         )
 
     def doubts(self) -> Iterator[str]:
-        if len(self._dates) > 1 and len(self._own_dates(self._dates)) != 1:
-            dates = " or ".join(self._titles[name] for name in self._dates)
+        if len(self._outline.dates) > 1 and not self._date:
+            dates = " or ".join(self._titles[name] for name in self._outline.dates)
             yield f'to read "in 2025" with no word for a date, add `age:` with {dates}.'
-
-    def _own_dates(self, dates: list[str]) -> list[str]:
-        """The dates that may be a row's own: when it came to be, and not when it ends or is due."""
-        table = self._outline.sample.words
-        rests = {
-            name: [w for w in without(self._columns[name].words, table) if w not in _OF_TIME]
-            for name in dates
-        }
-        bare = [n for n in dates if all(w[:4] in (own[:4] for own in table) for w in rests[n])]
-        begun = [n for n in dates if len(rests[n]) == 1 and rests[n][0].startswith(_BEGINNINGS)]
-        births = [n for n in dates if "born" in cues_of(self._columns[n].words)]
-        return bare or begun or births
 
     def _shown(self) -> list[str]:
         """A row's name and what tells namesakes apart. With no name, all that is not sensitive."""
@@ -130,23 +113,37 @@ class _Subject:
 
     def _dimension(self, name: str) -> Guess | dict[str, Any]:
         column, part = self._columns[name], self._outline.parts[name]
-        is_dated = part in ("date", "year")
-        own = (
-            column.words
-            if len(column.words) == 2
-            else without(column.words, self._outline.sample.words)
-        )
+        fault = self._fault(name)
         entry = filled(
             words=self._phrases[name],
             column=name,
-            type="opaque" if is_unread_date(column) and part != "year" else part != "text" and part,
-            cues=cues_of(own)
-            if is_dated
-            else name not in self._outline.joins and direction_of(own),
+            type="opaque" if fault else part != "text" and part,
+            cues=self._cues(name),
         )
-        if entry.get("type") == "opaque":
-            return Guess(entry, "not ISO dates, so they are shown but never sorted or compared.")
-        return _marked_if_text(entry, column, f"{part}s") if is_dated else entry
+        if fault:
+            return Guess(entry, f"{fault}, so they are shown but never sorted or compared.")
+        return _marked_if_text(entry, column, f"{part}s") if part in ("date", "year") else entry
+
+    def _fault(self, name: str) -> str | None:
+        column, outline = self._columns[name], self._outline
+        if is_unread_date(column) and outline.parts[name] != "year":
+            return "not ISO dates"
+        is_a_key = name == outline.key or name in outline.joins
+        if column.has_stray_blanks and column.holds == "number" and not is_a_key:
+            return "some of these numbers are empty text and should be NULL"
+        return None
+
+    def _cues(self, name: str) -> list[str]:
+        words, outline = self._columns[name].words, self._outline
+        own = words if len(words) == 2 else without(words, outline.sample.words)
+        if name not in outline.dates:
+            return [] if name in outline.joins else direction_of(own) or agents_of(own)
+        # The row of a customer is made when they join.
+        is_joining = outline.sample.words[-1] in _JOINERS and name == self._date
+        joined = ["signed up", "joined", "registered"] if is_joining and "created" in own else []
+        is_a_work = outline.label and outline.sample.words[-1] not in PEOPLE
+        made = ["published", "released", "built"] if is_a_work and words == ("year",) else []
+        return [*cues_of(own), *joined, *made]
 
     def _measure(self, name: str, measures: list[str]) -> Guess | dict[str, Any]:
         column = self._columns[name]
@@ -159,7 +156,7 @@ class _Subject:
             unit="percent" if "percent" in column.words else "quantity",
             scale=scale,
             flow=_adds_up(column.words),
-            verbs=cues_of(column.words[-1:]),
+            verbs=cues_of(bare(column.words)[-1:]),
             most=most,
             least=least,
         )
@@ -169,35 +166,14 @@ class _Subject:
 
     def _ranks(self, name: str) -> tuple[list[str], list[str]]:
         lasts = (phrase.split()[-1] for phrase in self._phrases[name])
-        return next((RANKS[last] for last in lasts if last in RANKS), ([], []))
-
-    def _conditions(self) -> Iterator[tuple[str, Guess]]:
-        """A column of yes and no is an adjective: "active", of `is_active`."""
-        for name, column in self._columns.items():
-            words = without(column.words, self._outline.sample.words)
-            is_a_question = words[0] in ("is", "has") or words[-1] == "flag"
-            phrase = " ".join(word for word in words if word not in ("is", "has", "flag"))
-            if (yes := _yes(column, is_a_question)) and phrase and not is_general(phrase):
-                sql = exp.column(name, quoted=True).eq(yes).sql(PACK_DIALECT)
-                entry = {"words": [phrase], "sql": sql}
-                yield self._titles[name], Guess(entry, f"{name} holds only yes and no.")
+        found = (RANKS.get(last.replace("ranking", "rank")) for last in lasts)
+        return next(filter(None, found), ([], []))
 
 
 def _adds_up(words: Words) -> bool:
     """`total_cents` does, as `total` does."""
-    return singular(words[-2] if len(words) > 1 and words[-1] in _MONEY else words[-1]) in _FLOWS
-
-
-def _yes(column: ColumnSample, is_a_question: bool) -> exp.Expr | None:
-    spellings = {str(value).lower(): value for value in column.values}
-    if column.declared == "truth" and not any(isinstance(v, str) for v in column.values):
-        return exp.true()
-    for yes, no in _TRUTHS.items():
-        is_plain = is_a_question or (yes != "1" and len(spellings) == 2)
-        is_spelt_one_way = len(spellings) == len(column.values)
-        if yes in spellings and spellings.keys() <= {yes, no} and is_plain and is_spelt_one_way:
-            return exp.convert(spellings[yes])
-    return None
+    is_a_rate = "percent" in words or not _RATES.isdisjoint(words[:-1])
+    return singular(bare(words)[-1]) in _FLOWS and not is_a_rate
 
 
 def _marked_if_text(
@@ -219,7 +195,8 @@ def _roles(outline: Outline, schema: Schema, tables: dict[str, Words]) -> dict[s
         rivals = [other for other in keys if other.target == key.target]
         column = outline.sample.columns[key.column].words
         words = role_phrases(column, tables[key.target])
-        words += [w for word in words for w in _ROLE_VERBS.get(word, [])]
+        verbs = [_ROLE_VERBS.get(word) or agents_of(tuple(word.split())) for word in words[:1]]
+        words += [verb for each in verbs for verb in each]
         is_composite = any(
             (join.table, join.target) == (key.table, key.target) for join in schema.computed_joins
         )

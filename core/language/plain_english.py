@@ -1,11 +1,13 @@
 """The English of plain questions about rows and columns. The words for those are in the pack."""
 
+from collections.abc import Sequence
 from enum import Enum
 from functools import cache
 
 PEOPLE = frozenset(
     "person customer client employee user member student teacher instructor author patient doctor "
-    "artist singer player actor driver owner guest".split()
+    "artist singer player actor driver owner guest staff nurse agent passenger volunteer donor "
+    "tenant subscriber pupil coach athlete worker".split()
 )
 # Verbs for making a row, where they are not the noun's own.
 _DEEDS = {
@@ -18,7 +20,31 @@ _DEEDS = {
     "registration": "register; registered",
     "evaluation": "evaluated",
     "loan": "borrow; borrowed",
+    "entry": "enter; enters; entered",
+    "admission": "admitted",
+    "application": "applied",
+    "donation": "donate; donated",
+    "prescription": "prescribed",
+    "rental": "rent; rented",
+    "reservation": "reserved",
+    "subscription": "subscribed",
 }
+# The units in which a column's name may end. Each group holds the spellings of one.
+_UNITS = [
+    group.strip().split(", ")
+    for group in (
+        "cents, cent; pence, pennies; dollars, usd; euros, eur; gbp; percent; "
+        "kg, kgs, kilograms, kilos; grams, g; mg, milligrams; tonnes; tons; lbs, lb, pounds; "
+        "oz, ounces; km, kilometres, kilometers; metres, meters, m; cm, centimetres, centimeters; "
+        "mm, millimetres, millimeters; miles, mile, mi; feet, ft; inches; "
+        "sq ft, sqft, square feet; sq m, sqm, m 2, square metres, square meters; "
+        "sq km, km 2, square kilometres, square kilometers; hectares, ha; acres; "
+        "litres, liters, l; ml, millilitres, milliliters; m 3, cubic metres, cubic meters; "
+        "gallons, gal; ms, milliseconds; seconds, secs, sec; minutes, mins; hours, hrs; days; "
+        "weeks; months; years, yrs; kb; mb, megabytes; gb, gigabytes; bytes; kwh; mwh; kw; mw; "
+        "mph; kph, kmh; hp; celsius; fahrenheit"
+    ).split(";")
+]
 
 
 class Plain(Enum):
@@ -37,7 +63,8 @@ class Plain(Enum):
         "recorded; stored; in total; in all; overall; altogether; value of; values of; list of; "
         "a list of; our; those; these; table; records; can you; could you; "
         "i want; i need; i'd like; i would like; to know; to see; me; us; thanks; any of; one of; "
-        "at least one; one or more; at least 1; 1 or more; at least once"
+        "at least one; one or more; at least 1; 1 or more; at least once; "
+        "yet; so far; to date"
     )
     ASK = (
         "show; list; list out; give; find; find out; return; display; get; tell; provide; "
@@ -57,7 +84,8 @@ class Plain(Enum):
         "enrolled; speak; speaks; spoken; play; plays; played; playing; published; presented; "
         "authored; supplied; supplies; produce; produces; produced; caused; employ; employs; "
         "employed; handled; handles; led to; raised; submitted; gave; filed; flow; flows; "
-        "shared; fly; flies; flew; flown; include; includes; contain; contains; containing"
+        "shared; fly; flies; flew; flown; include; includes; contain; contains; containing; "
+        "hosted; see; sees; saw; seen; treated; featuring; carry; carries; carried; drove; driven"
     )
     # Verbs that go as well with a thing's own place or kind, and with its own date.
     LIES = (
@@ -97,17 +125,20 @@ class Plain(Enum):
         "isn't; aren't"
     )
     NON = "non"
+    SOME = "a; an; any; some"
     NUMBER = "number; no; #"
     NAMED = "named; called; titled"
     EVERYTHING = "information; info; details; all columns; everything"
     DISTINCT = "distinct; different; unique"
-    MISSING = "null; missing; unknown"
+    MISSING = "null; missing; unknown; blank; empty"
+    FILLED = "assigned; set; given; listed; specified; provided; entered"
 
     COUNT = (
         "how many; number of; numbers of; count; count of; counts of; no of; # of; "
         "how many of; total number of; count the number of; total count of"
     )
     HOW_MANY = "how many"
+    BREAKDOWN = "break down; breakdown of"
     TALLY = "count; counts"
     SHARE = "percentage of; percent of; % of; share of; proportion of; fraction of"
     SUM = "total; sum; sum of; combined; summed; total amount of"
@@ -139,8 +170,11 @@ class Plain(Enum):
     OR_MORE = "or more; or higher; or above; or greater; or over; and above; and over"
     OR_LESS = "or less; or fewer; or lower; or below; or under; and below; and under"
     BETWEEN = "between"
+    ONCE = "once"
+    TWICE = "twice"
+    TIMES = "times"
     YEARS_OLD = "years old; years of age; year old"
-    CONTAINS = "contain; contains; containing; includes; like"
+    CONTAINS = "contain; contains; containing; includes; like; mention; mentions; mentioning"
     TEXT = "substring; word; letter; letters; string; phrase"
     STARTS = "starts with; start with; starting with; begins with; begin with; beginning with"
     ENDS = "ends with; end with; ending with; ends in; ending in"
@@ -148,18 +182,27 @@ class Plain(Enum):
     SORT = "sort; sorted; ordered; order; arranged"
     RANK = "rank; ranked"
     RESULTS = "the results; the result; the list"
-    ASCENDING = (
-        "ascending; asc; increasing; ascending order; increasing order; from low to high; "
-        "from lowest to highest; from the smallest to the largest; from smallest to largest; "
-        "from least to most; lowest first; "
-        "smallest first; from the lowest to the highest"
+    ASCENDING = "ascending; asc; increasing; ascending order; increasing order"
+    DESCENDING = "descending; desc; decreasing; descending order; decreasing order"
+    LEAST_FIRST = (
+        "from low to high; from lowest to highest; from the smallest to the largest; "
+        "from smallest to largest; from least to most; from the lowest to the highest; "
+        "low to high; lowest to highest; lowest first; smallest first; fewest first"
     )
-    DESCENDING = (
-        "descending; desc; decreasing; descending order; decreasing order; from high to low; "
-        "from highest to lowest; from the largest to the smallest; from largest to smallest; "
-        "from most to least; highest first; "
-        "largest first; from the highest to the lowest"
+    MOST_FIRST = (
+        "from high to low; from highest to lowest; from the largest to the smallest; "
+        "from largest to smallest; from most to least; from the highest to the lowest; "
+        "high to low; highest to lowest; highest first; largest first; biggest first; most first"
     )
+    EARLIEST_FIRST = (
+        "earliest first; oldest first; chronologically; chronological order; "
+        "from earliest to latest; from oldest to newest"
+    )
+    LATEST_FIRST = (
+        "latest first; newest first; most recent first; from latest to earliest; "
+        "from newest to oldest"
+    )
+    FIRST = "first"
     ALPHABETICAL = (
         "alphabetical; alphabetically; alphabetical order; alphabetic order; "
         "lexicographical order; lexicographic order; ascending alphabetical order"
@@ -202,4 +245,18 @@ def verb_forms(noun: str) -> list[str]:
     stem = noun.removesuffix("ing").removesuffix("e")
     own = [f"{stem}ed", f"{stem}ing"]
     own += [stem, f"{stem}e", f"{stem}s", f"{stem}es"] if noun.endswith("ing") else []
+    own += [f"{noun[:-2]}ed"] if noun.endswith(("er", "or")) else []
     return [*own, *filter(None, _DEEDS.get(noun, "").split("; "))]
+
+
+def split_unit(name: Sequence[str]) -> tuple[tuple[str, ...], list[str]]:
+    """A column's name without its unit, and that unit's spellings: "weight", of `weight_in_kg`."""
+    *first, last = name
+    # Elsewhere, "min" is the minimum.
+    is_timed = last == "min" and not {"duration", "time", "runtime"}.isdisjoint(first)
+    words = (*first, "minutes" if is_timed else last)
+    for at in range(max(len(words) - 2, 1), len(words)):
+        unit = next((each for each in _UNITS if " ".join(words[at:]) in each), None)
+        if unit and words[at - 1] not in ("of", "number", "per"):
+            return words[: at - (at > 1 and words[at - 1] == "in")], unit
+    return tuple(name), []

@@ -1,7 +1,7 @@
 """A plan: what a question asks for, in the pack's terms and with no SQL."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, fields, is_dataclass
+from dataclasses import dataclass, field, fields, is_dataclass
 from datetime import date
 from decimal import Decimal
 from typing import Literal, TypeVar
@@ -163,6 +163,8 @@ class Compare:
     value: Value
     operator: Operator
     number: Decimal
+    # It was said as "not" the opposite, which a row with no value does not meet either.
+    is_denial: bool = field(default=False, compare=False)
 
 
 @dataclass(frozen=True)
@@ -237,6 +239,7 @@ class Versus:
     plan: "Plan"
     # The question takes it that just one row comes up to that number: "the largest shop".
     is_single: bool = False
+    is_denial: bool = field(default=False, compare=False)
 
 
 @dataclass(frozen=True)
@@ -302,5 +305,5 @@ def parts_of(whole: object, sort: type[Part]) -> Iterator[Part]:
         for part in whole:
             yield from parts_of(part, sort)
     elif is_dataclass(whole) and type(whole).__module__ == __name__:
-        for field in fields(whole):
-            yield from parts_of(getattr(whole, field.name), sort)
+        for each in fields(whole):
+            yield from parts_of(getattr(whole, each.name), sort)

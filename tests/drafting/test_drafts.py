@@ -1,10 +1,12 @@
 """What `sqlchord init` finds, what it keeps to itself, and what it leaves alone."""
 
 import shlex
+from contextlib import closing
 
 import pytest
 import yaml
 
+from sqlchord.core.dataset import Dataset
 from sqlchord.core.drafting import sampling
 from sqlchord.core.drafting.draft import draft_pack
 from sqlchord.core.packs.pack import FILES, load_pack
@@ -178,3 +180,30 @@ def test_namesakes_money_in_cents_and_rival_dates_are_provided_for(new_database,
     assert load_pack(pack).semantics.subjects["stay"].measures["total_cents"].flow
     asked = cli("ask", "how many stays did Ilse Varga have", "--dataset", pack, "--database", url)
     assert (asked.exit_code, "Oslo" in asked.stdout, "Bern" in asked.stdout) == (3, True, True)
+
+
+def test_empty_text_among_numbers_and_dates_is_no_value(new_database, tmp_path):
+    url = new_database(
+        "sqlite",
+        "CREATE TABLE crate (id INTEGER PRIMARY KEY, height INT, sealed_on DATE)",
+        "INSERT INTO crate VALUES (1, 10, '2020-01-01'), (2, '', ''), (3, 30, '2025-01-01')",
+    )
+    with closing(Warehouse(url)) as warehouse:
+        dataset = Dataset(draft_pack(url, tmp_path / "pack").pack, warehouse, tmp_path)
+        assert ask(dataset, "how many crates were sealed before 2021").rows == [[1]]
+        assert ask(dataset, "average height of crates").status == "needs_model"
+    assert "empty text and should be NULL" in texts(tmp_path / "pack")["semantics.yaml"]
+
+
+def test_short_forms_are_spelt_out_from_the_names_of_tables(new_database, tmp_path):
+    url = new_database(
+        "sqlite",
+        "CREATE TABLE DOCK_MSTR (DCK_CD TEXT, DCK_NM TEXT)",
+        "CREATE TABLE SPILL_LOG (SPILL_ID INT, DCK_CD TEXT)",
+        "INSERT INTO DOCK_MSTR VALUES ('D1', 'Albion'), ('D2', 'Tern')",
+        "INSERT INTO SPILL_LOG VALUES (1, 'D2'), (2, 'D2'), (3, 'D1')",
+    )
+    with closing(Warehouse(url)) as warehouse:
+        dataset = Dataset(draft_pack(url, tmp_path / "pack").pack, warehouse, tmp_path)
+        assert "Tern" in ask(dataset, "name of the dock with the most spills").rows[0]
+        assert dataset.pack.schema.tables["SPILL_LOG"].primary_key == ("SPILL_ID",)

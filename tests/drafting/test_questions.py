@@ -61,6 +61,20 @@ def test_rows_come_in_the_order_asked_for(drafted, question, names):
     assert [row[answer.columns.index("name")] for row in answer.rows][: len(names)] == names
 
 
+@pytest.mark.parametrize(
+    ("question", "column", "values"),
+    [
+        ("names and prices of tools, highest first", "price_cents", [45000, 16000, 9000]),
+        ("for each kind, the number of tools in descending order", "count", [2, 1]),
+        ("list tools, cheapest first", "price_cents", [9000, 16000, 45000]),
+        ("list rentals, newest first", "id", [4, 3, 2, 1]),
+    ],
+)
+def test_an_order_with_no_column_goes_by_the_figure_or_date(drafted, question, column, values):
+    answer = ask(drafted("hire"), question)
+    assert [row[answer.columns.index(column)] for row in answer.rows] == values
+
+
 def test_an_empty_table_has_a_count_of_zero(drafted):
     assert ask(drafted("shop"), "how many refunds are there").rows == [[0]]
 

@@ -36,7 +36,10 @@ class Sort(Enum):
         *(Plain.MOST, Plain.LEAST, Plain.COMMONEST, Plain.RAREST, Plain.LATEST, Plain.EARLIEST),
         *(Plain.OLDEST, Plain.YOUNGEST, Plain.TOP, Plain.BOTTOM),
     )
-    DIRECTION = (Plain.ASCENDING, Plain.DESCENDING)
+    DIRECTION = (
+        *(Plain.ASCENDING, Plain.DESCENDING, Plain.LEAST_FIRST, Plain.MOST_FIRST),
+        *(Plain.EARLIEST_FIRST, Plain.LATEST_FIRST),
+    )
 
 
 class Facet(Enum):

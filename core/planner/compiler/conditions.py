@@ -110,7 +110,7 @@ class Conditions:
                 return _in(field(), self._keys_of(plan), negated)
             case Holds(condition, _, negated):
                 holds = self._statement.condition(condition.sql, scope.reach(path, optional))
-                return exp.not_(holds) if negated else holds
+                return _opposite(holds) if negated else holds
             case Among():
                 return self._among_rows(remote, scope, path, optional)
         assert remote.attribute is not None
@@ -149,7 +149,7 @@ class Conditions:
             case Matches(attribute):
                 return _matching(cell(attribute), plain)
             case Known(attribute, negated):
-                is_unknown = self._values.key(attribute, optional=True).is_(exp.null())
+                is_unknown = self._values.filled(attribute).is_(exp.null())
                 return is_unknown if negated else is_unknown.not_()
             case Versus(value, operator, plan):
                 number_of = self._keys_of(plan).subquery(copy=False)
@@ -210,6 +210,11 @@ def _may_share(new: Remote, others: list[Remote]) -> bool:
         isinstance(o, Among) and isinstance(new, Among) and o.attribute == new.attribute
         for o in others
     )
+
+
+def _opposite(condition: exp.Expr) -> exp.Expr:
+    is_a_denial = isinstance(condition, exp.Not) and isinstance(condition.this, exp.Is)
+    return condition.this if is_a_denial else exp.not_(condition)
 
 
 def _among(cell: exp.Expr, keys: list[exp.Expr], negated: bool) -> exp.Expr:

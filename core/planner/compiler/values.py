@@ -102,13 +102,23 @@ class Values:
         """Numbers and dates that are stored as text, in which 9 would come after 10."""
         if dimension.type not in ("number", "year", "date") or not dimension.column:
             return cell
-        stored = self.pack.schema.tables[end_of(dimension, self.pack.schema)].columns
-        if not any(name in stored[dimension.column].type.upper() for name in _TEXT_TYPES):
+        if not self._is_stored_as_text(dimension):
             return cell
         filled = exp.Nullif(this=cell, expression=exp.Literal.string(""))
         if dimension.type == "date":
             return filled
         return exp.cast(filled, "INT" if dimension.type == "year" else "DOUBLE")
+
+    def filled(self, attribute: Attribute) -> exp.Expr:
+        """Null where the value is missing, as it is if it is empty text."""
+        cell, dimension = self.key(attribute, optional=True), attribute.dimension
+        may_be_empty = dimension.type in ("text", "opaque") and self._is_stored_as_text(dimension)
+        return exp.Nullif(this=cell, expression=exp.Literal.string("")) if may_be_empty else cell
+
+    def _is_stored_as_text(self, dimension: Dimension) -> bool:
+        stored = self.pack.schema.tables[end_of(dimension, self.pack.schema)].columns
+        own = stored.get(dimension.column or "")
+        return own is not None and any(name in own.type.upper() for name in _TEXT_TYPES)
 
     def columns(self, value: Value, optional: bool) -> Columns:
         """With `optional`, rows that lack the value are kept."""

@@ -1,11 +1,11 @@
 """A request whose items are placed, as a plan: a list of rows, or groups of them."""
 
+from collections import defaultdict
 from dataclasses import replace
 from decimal import Decimal
 from itertools import filterfalse
 from typing import NamedTuple
 
-from sqlchord.core.language.tokens import plural
 from sqlchord.core.planner.plan import (
     Aggregate,
     Attribute,
@@ -24,8 +24,9 @@ from sqlchord.core.planner.plan import (
 )
 from sqlchord.core.planner.relational.comparisons import bounded
 from sqlchord.core.planner.relational.lexicon import Lexicon, Table
-from sqlchord.core.planner.relational.links import Route, backwards
+from sqlchord.core.planner.relational.links import Hop, Route, backwards
 from sqlchord.core.planner.relational.meanings import Column
+from sqlchord.core.planner.relational.misgivings import misgivings
 from sqlchord.core.planner.relational.placing import Frame, Node, Placed, frame_of
 from sqlchord.core.planner.relational.requests import Request
 from sqlchord.core.planner.relational.things import Rank, Things, Total, settled
@@ -50,6 +51,16 @@ class Ranked(NamedTuple):
     # None if a column's values are ranked.
     things: Things | None
     is_single: bool
+
+
+def _is_whole_row(placed: Placed) -> bool:
+    return not (placed.field or placed.item.function)
+
+
+def _kind(placed: Placed) -> str:
+    if placed.item.function or (placed.field and placed.field.measure):
+        return "number"
+    return "date" if placed.field and placed.field.dimension.type in ("date", "year") else "text"
 
 
 class Builder:
@@ -93,7 +104,7 @@ class Builder:
             and not ordered.ranking.per
         )
         overlooked = self._overlooked(ordered, nodes, frame)
-        doubt = self._borrowed_date() or self._pooled_average()
+        doubt = next(misgivings(self._asked, self._all, frame, ordered, self._lexicon), "")
         return Candidate(ordered, overlooked, is_single, doubt, self._repeated(ordered, values))
 
     def _repeated(self, plan: Plan, values: dict[Placed, list[Value]]) -> Plan | None:
@@ -108,34 +119,6 @@ class Builder:
                 twice = Compare(Aggregate("count"), ">", Decimal(1))
                 return Plan(plan.table, keys, (*filterfalse(is_on_groups, plan.filters), twice))
         return None
-
-    def _pooled_average(self) -> str:
-        """The "average rating of shops" may be that of all their reviews, or of each shop's own."""
-        for each in (each for each in self._totals if each.item.function == "avg"):
-            said = each.item.owner
-            if said and said.plural and said.table != each.owner.table:
-                own, below = (self._lexicon.tables[t.table].noun for t in (said, each.owner))
-                return (
-                    f"It may be the average over every {below}, or of each {own}'s own average. "
-                    f"For the first, ask for that of {plural(below)}."
-                )
-        return ""
-
-    def _borrowed_date(self) -> str:
-        """In "payments per order per year", the year is not the order's if payments have dates."""
-        if not self._totals:
-            return ""
-        counted = self._totals[0]
-        table = self._lexicon.tables[counted.owner.table]
-        is_borrowed = any(
-            each.node != counted.node
-            and (each.owner.dated or (each.item.unit and not each.item.column))
-            for each in self._all
-        )
-        if not (is_borrowed and table.dates):
-            return ""
-        dates = " or ".join(each.dimension.title for each in table.dates)
-        return f"The period may be about the {table.noun}'s {dates}, or another date. Name it."
 
     def _nodes(self) -> dict[Node, tuple[Filter, ...]] | None:
         """The filters of each of the things asked of. Twice mentioned, they are the same things."""
@@ -169,14 +152,24 @@ class Builder:
             return [links.seen(label, up) for label in labels]
         if placed.field:
             field = links.seen(placed.field, up)
-            return [
-                TimeKey(item.unit, field) if item.unit and field.dimension.type == "date" else field
-            ]
+            if item.unit and field.dimension.type == "date":
+                return [TimeKey(item.unit, field)]
+            return [field, *self._names_behind(placed.field, up)]
         if item.everything:
             return [links.seen(field, up) for field in table.fields.values()]
         if up or self._totals:
             return self._identity(placed.node, frame)
         return list(dict.fromkeys([*table.keys, *table.shown]))
+
+    def _names_behind(self, field: Attribute, up: Route) -> list[Value]:
+        """Whoever asks for the `capital` wants a city's name, though the column holds its key."""
+        place, tables = field.dimension, self._lexicon.tables
+        key = self._lexicon.pack.schema.foreign_key(place.table, place.column or "")
+        if not key or key.target not in tables or place.name.endswith(("id", "code", "number")):
+            return []
+        route = (*up, Hop(key, True))
+        labels = tables[key.target].labels if place.type == "number" else []
+        return [self._lexicon.links.seen(label, route) for label in labels]
 
     def _identity(self, node: Node, frame: Frame) -> list[Value]:
         table, up = self._lexicon.tables[node[0]], frame.routes[node]
@@ -192,7 +185,7 @@ class Builder:
             is_told = any(
                 names and set(names) <= set(shown) for names in (table.keys, table.labels)
             )
-            context += [] if is_told else table.labels or table.keys
+            context += [] if is_told else table.labels or table.keys or table.dates[:1]
             context += (key for key in table.keys if key in table.shown or len(table.keys) > 1)
             compared = (each.value for each in frame.filters if isinstance(each, Compare | Versus))
             if any(not each.field and each.owner.table == frame.table for each in self._asked):
@@ -282,14 +275,18 @@ class Builder:
         if not (order or ranked):
             return plan
         by = ranked.rank.by if ranked else order and order.by
-        key = values[self._hidden[by]][0] if by else self._first_shown(values)
+        key = values[self._hidden[by]][0] if by else self._unsaid_key(values)
         descending = ranked.rank.descending if ranked else bool(order and order.descending)
         if ranked and order:
             said = values[self._hidden[order.by]][0] if order.by else key
             if (said, order.descending) != (key, descending):
                 return None
         is_opaque = isinstance(key, Attribute) and key.dimension.type == "opaque"
-        if is_opaque or (key not in plan.outputs and (plan.distinct or plan.is_grouped)):
+        if (
+            key is None
+            or is_opaque
+            or (key not in plan.outputs and (plan.distinct or plan.is_grouped))
+        ):
             return None
         per: tuple[Value, ...] = ()
         if ranked:
@@ -305,11 +302,22 @@ class Builder:
         ranking = Ranking(key, descending, ranked.limit if ranked else None, per)
         return replace(plan, outputs=tuple(dict.fromkeys([*plan.outputs, key])), ranking=ranking)
 
-    def _first_shown(self, values: dict[Placed, list[Value]]) -> Value:
-        first = self._asked[0]
+    def _unsaid_key(self, values: dict[Placed, list[Value]]) -> Value | None:
+        """What an order with no "by" sorts: the one figure or date that is shown, or the name."""
+        order, first = self._request.order, self._asked[0]
+        assert order is not None
+        shown: dict[str, list[Value]] = defaultdict(list)
+        for each in self._asked:
+            shown[_kind(each)].append(values[each][-1 if _is_whole_row(each) else 0])
         table = self._lexicon.tables[first.owner.table]
-        is_named = not (first.field or first.item.function) and table.labels
-        return values[first][-1 if is_named else 0]
+        if _is_whole_row(first) and not self._totals and values[first][:1] == table.keys[:1]:
+            shown["date"] = shown["date"] or [date for date in [table.date] if date]
+            shown["text"] = [*table.labels[-1:], *shown["text"][1:]]
+        if order.kind == "text" or not (order.kind or shown["number"]):
+            return next(iter(shown["text"] or ([] if order.kind else shown["date"])), None)
+        # Sales per month "in ascending order" may go by either.
+        rivals = shown[order.kind or "number"] + (shown["date"] if not order.kind else [])
+        return rivals[0] if len(rivals) == 1 else None
 
     def _overlooked(
         self, plan: Plan, nodes: dict[Node, tuple[Filter, ...]], frame: Frame

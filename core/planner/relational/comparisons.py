@@ -28,8 +28,9 @@ from sqlchord.core.planner.plan import (
     Value,
     Versus,
 )
+from sqlchord.core.planner.relational.figures import unit_of
 from sqlchord.core.planner.relational.lattice import Cursor
-from sqlchord.core.planner.relational.meanings import Column, Comparative, Stored, Text
+from sqlchord.core.planner.relational.meanings import Column, Comparative, InUnit, Stored, Text
 
 Item = TypeVar("Item")
 Filters = tuple[Filter, ...]
@@ -138,12 +139,16 @@ def _fits(period: Period, field: Attribute) -> bool:
     return is_plain and (is_in_years or field.dimension.type == "date")
 
 
+def _comparatives(cursor: Cursor, field: Value | None) -> Iterator[tuple[bool, Cursor]]:
+    for word, end in cursor.take(Comparative):
+        if isinstance(field, Attribute) and word.field.dimension == field.dimension:
+            yield word.greater, end
+
+
 def operators(cursor: Cursor, field: Value | None = None) -> Iterator[tuple[Operator, Cursor]]:
     yield from ((_OPERATORS[sense], end) for sense, end in cursor.senses(*_OPERATORS))
     signs = [(THAN[sense], end) for sense, end in cursor.senses(*THAN)]
-    for word, end in cursor.take(Comparative):
-        if isinstance(field, Attribute) and word.field.dimension == field.dimension:
-            signs.append((">" if word.greater else "<", end))
+    signs += [(">" if is_greater else "<", end) for is_greater, end in _comparatives(cursor, field)]
     yield from ((sign, end) for sign, rest in signs for end in rest.after(Plain.THAN))
 
 
@@ -153,11 +158,21 @@ def bounds(cursor: Cursor, field: Value | None = None) -> Iterator[tuple[Bound, 
     for amount, rest in cursor.take(Amount):
         yield ((None, amount),), rest
         yield from ((((_TRAILING[s], amount),), end) for s, end in rest.senses(*_TRAILING))
+        for is_greater, end in rest.then(Plain.OR, lambda at: _comparatives(at, field)):
+            yield ((">=" if is_greater else "<=", amount),), end
     for low, rest in (found for at in cursor.after(Plain.BETWEEN) for found in at.take(Amount)):
         for high, end in (found for at in rest.after(Plain.AND) for found in at.take(Amount)):
             # In "between 5 and 10 million", the magnitude may be of both.
             if low.value <= high.value and (low.unit == "large" or high.unit != "large"):
                 yield ((">=", low), ("<=", high)), end
+
+
+def times(cursor: Cursor) -> Iterator[tuple[Bound, Cursor]]:
+    """As in "more than once" and "at least 3 times"."""
+    yield from ((bound, end) for bound, rest in bounds(cursor) for end in rest.after(Plain.TIMES))
+    for operator, rest in operators(cursor):
+        for sense, end in rest.senses(Plain.ONCE, Plain.TWICE):
+            yield ((operator, Amount(Decimal(1 if sense is Plain.ONCE else 2))),), end
 
 
 def bounded(value: Value, bound: Bound) -> Filters:
@@ -181,25 +196,31 @@ def _number(amount: Amount, value: Value) -> Decimal | None:
     measure = field.measure if isinstance(field, Attribute) else None
     if amount.unit == "percent":
         return amount.value if measure and measure.unit == "percent" else None
+    if amount.unit == "dollars" and isinstance(field, Attribute) and unit_of(field) == "cents":
+        return amount.value * 100
     # Of a column kept in millions, "over 30" may be 30 or 30 million.
     is_unclear = amount.value != 0 and amount.value < _scale(value) / 100 and _scale(value) > 1
     return None if amount.unit == "times" or is_unclear else amount.value
 
 
 def numbers_of(field: Attribute, cursor: Cursor) -> Said:
-    is_age = "age" in field.dimension.words
     # A year is read as a period, where it can be.
     cursor = cursor.paying(field.dimension.type == "year")
     for bound, rest in bounds(cursor, field):
         if filters := bounded(field, bound):
-            yield from (
-                (filters, end) for end in (rest.maybe(Plain.YEARS_OLD) if is_age else [rest])
-            )
+            yield from ((filters, end) for end in [rest, *past_unit(field, rest)])
     for amounts, end in listed(lambda at: at.take(Amount), cursor):
-        if len(amounts) > 1 and all(bounded(field, ((None, each),)) for each in amounts):
-            yield (Equals(field, tuple(each.value for each in amounts)),), end
+        numbers = [n for each in amounts if (n := _number(each, field)) is not None]
+        if len(numbers) == len(amounts) > 1 and _scale(field) == 1:
+            yield (Equals(field, tuple(numbers)),), end
     for operator, rest in operators(cursor, field):
         yield from against_average(field, operator, rest)
+
+
+def past_unit(field: Attribute, cursor: Cursor) -> list[Cursor]:
+    """After a word for the column's own unit. No other is converted."""
+    ends = [end for unit, end in cursor.take(InUnit) if unit.name == unit_of(field)]
+    return ends + (cursor.after(Plain.YEARS_OLD) if "age" in field.dimension.words else [])
 
 
 def against_average(field: Attribute, operator: Operator, cursor: Cursor) -> Said:
@@ -216,7 +237,9 @@ def negated(filters: Filters) -> Filters:
         case (Among() | Equals() | Matches() | Known() | Holds() | Named() as one,):
             return (replace(one, negated=not one.negated),)
         case (Compare() | Versus() as one,):
-            return (replace(one, operator=OPPOSITE[one.operator]),)
+            return (replace(one, operator=OPPOSITE[one.operator], is_denial=True),)
+        case (Known(field, False), Equals() as nonzero):
+            return (Either(((Known(field, negated=True),), (replace(nonzero, negated=False),))),)
         case (During((period,), Attribute() as field),):
             before = Period(None, period.start - DAY, period.unit) if period.start else None
             after = Period(period.end + DAY, None, period.unit) if period.end else None

@@ -6,7 +6,7 @@ from decimal import Decimal
 
 from sqlchord.core.language.amounts import Amount
 from sqlchord.core.language.plain_english import Plain
-from sqlchord.core.planner.plan import Among, Attribute, Equals, Holds, Known, Matches
+from sqlchord.core.planner.plan import Among, Attribute, Equals, Filter, Holds, Known, Matches
 from sqlchord.core.planner.relational.comparisons import (
     THAN,
     Filters,
@@ -18,13 +18,15 @@ from sqlchord.core.planner.relational.comparisons import (
     negated,
     numbers_of,
     operators,
+    past_unit,
     periods_of,
     tests_of,
     texts_of,
 )
+from sqlchord.core.planner.relational.figures import unit_of
 from sqlchord.core.planner.relational.lattice import Cursor
 from sqlchord.core.planner.relational.leads import PREPOSITIONS, Lead
-from sqlchord.core.planner.relational.lexicon import Lexicon
+from sqlchord.core.planner.relational.lexicon import Lexicon, key_of
 from sqlchord.core.planner.relational.links import Hop, Route, is_upward
 from sqlchord.core.planner.relational.meanings import (
     Column,
@@ -40,6 +42,7 @@ from sqlchord.core.planner.relational.meanings import (
 from sqlchord.core.planner.relational.things import HOP, MOST_UNSAID_HOPS, reached
 
 _MONEY = ("price", "cost", "amount", "total", "salary", "fee", "balance")
+_PARTICIPLES = ("ed", "paid", "sold", "sent", "won", "lost", "done")
 _DIRECTIONS = frozenset({"from", "to"})
 
 
@@ -67,6 +70,12 @@ def one_column(values: tuple[Stored, ...]) -> Among | None:
     if len({each.field for each in values}) > 1:
         return None
     return Among(values[0].field, tuple(row for each in values for row in each.rows))
+
+
+def _is_a_change(said: Filter) -> bool:
+    if isinstance(said, Among):
+        return said.rows[0].label.lower().endswith(_PARTICIPLES)
+    return isinstance(said, Holds) and said.condition.words[0].endswith(_PARTICIPLES)
 
 
 class Descriptions:
@@ -112,6 +121,7 @@ class Descriptions:
         )
         if len(unsaid) == 1 and unsaid[0] and unsaid[0].measure:
             yield from self._of_unsaid(unsaid[0], cursor)
+        yield from self._of_units(cursor)
         yield from self._against_average(cursor)
 
     def _cued(self, cue: Cue, cursor: Cursor) -> Said:
@@ -130,10 +140,11 @@ class Descriptions:
         for field, rest in self._fields(lead, cursor):
             yield from tests_of(field, rest)
             is_had = lead.has(Plain.HAVE) or (lead.negated and not lead.has(Plain.BE))
-            if (
-                is_had or (lead.has(Plain.WITH) and cursor.after(Plain.ARTICLE))
-            ) and not field.measure:
-                yield (Known(field),), rest.paying(3)
+            if is_had or (lead.has(Plain.WITH) and cursor.after(Plain.SOME)):
+                # A fine of 0 is no fine.
+                nonzero = [Equals(field, (Decimal(0),), negated=True)] if field.measure else []
+                had: Filters = (Known(field), *nonzero)
+                yield from ((had, end.paying(3)) for end in rest.maybe(Plain.FILLED))
         yield from self._bound_first(lead, cursor)
         yield from self._text_first(lead, cursor)
 
@@ -151,20 +162,27 @@ class Descriptions:
                         yield bounded(field, ((sign, amount),)), end
 
     def _text_first(self, lead: Lead, cursor: Cursor) -> Said:
-        """As in "with 'x' in its name"."""
-        for text, rest in (f for at in cursor.maybe(Plain.TEXT) for f in at.take(Text)):
-            for start in rest.after(Plain.IN) if text.quoted else ():
+        """As in "with 'x' in its name" and "that mention x in their name"."""
+        starts = cursor.past(Plain.CONTAINS, Plain.TEXT, most=2)
+        for text, rest, is_led in ((*f, at is not cursor) for at in starts for f in at.take(Text)):
+            for start in rest.after(Plain.IN) if text.quoted or is_led else ():
                 for field, end in self._fields(lead, start):
                     if field.dimension.type == "text":
                         yield (Matches(field, "contains", text.text),), end
 
     def _of_unsaid(self, field: Attribute, cursor: Cursor) -> Said:
         """An age in "customers over 30", and a size in "orders over 100"."""
-        is_bound = any(bound[0][0] for bound, _ in bounds(cursor))
+        is_bound = any(bound[0][0] for bound, _ in bounds(cursor, field))
         is_age = any(rest.after(Plain.YEARS_OLD) for _, rest in cursor.take(Amount))
         is_average = any(rest.after(Plain.AVERAGE) for _, rest in operators(cursor))
         if is_bound or is_age or is_average:
             yield from numbers_of(field, cursor.paying(2))
+
+    def _of_units(self, cursor: Cursor) -> Said:
+        """The unit says which column it is: "parcels over 5 kg"."""
+        for bound, rest in bounds(cursor):
+            for field in filter(unit_of, self._table.figures):
+                yield from ((bounded(field, bound), end) for end in past_unit(field, rest))
 
     def _against_average(self, cursor: Cursor) -> Said:
         """As in "above the average age"."""
@@ -176,7 +194,7 @@ class Descriptions:
     def _of_flags(self, cursor: Cursor) -> Said:
         for flag, end in cursor.take(Flag):
             if flag.condition.table == self._table.name:
-                yield (Holds(flag.condition),), end
+                yield (Holds(flag.condition, negated=flag.negated),), end
 
     def _of_names(self, lead: Lead, cursor: Cursor) -> Said:
         labels = [field for field in self._table.labels if field.dimension.type == "text"]
@@ -189,14 +207,16 @@ class Descriptions:
             if among.attribute.dimension.table == self._table.name:
                 yield (among,), end
 
-    def when(self, lead: Lead, cursor: Cursor) -> Said:
+    def when(self, lead: Lead, cursor: Cursor, after: Filters = ()) -> Said:
         """A period with no word for the date. That of a happening is likelier than a thing's."""
         for field in self._table.called("month") if lead.has(Plain.IN) else ():
             for months, end in listed(lambda at: at.take(Month), cursor):
                 if field.dimension.type == "number" and not lead.role:
                     numbers = tuple(Decimal(month.number) for month in months)
                     yield (Equals(field, numbers, lead.negated),), end
-        date = self._table.unsaid_date
+        # Tickets "closed in 2025" were not all raised then, though "closed" is just a status.
+        is_of_a_change = len(self._table.dates) > 1 and any(map(_is_a_change, after))
+        date = self._table.unclear_date if is_of_a_change else self._table.unsaid_date
         is_own_deed = lead.deed in (None, self._table.name)
         if date and is_own_deed and not (lead.role or lead.has(Plain.LINK, Plain.LIES)):
             for filters, end in periods_of(date, cursor.paying(3 if self._table.labels else 1)):
@@ -216,6 +236,8 @@ class Descriptions:
         is_had = lead.has(Plain.HAVE, Plain.WITH, Plain.LINK, Plain.NOT, *PREPOSITIONS) or lead.deed
         if self._has_rival(field, route, lead.role) or not (is_had or is_upward(route)):
             return
+        if not route and self._is_held_above(among):
+            return
         if route and not is_upward(route):
             yield self._links.carried(route, (among,), lead.negated), HOP * len(route)
         else:
@@ -225,6 +247,17 @@ class Descriptions:
                 self._links.carried(route, (own,)),
                 HOP * (len(route) + self._lexicon.refers(field)),
             )
+
+    def _is_held_above(self, among: Among) -> bool:
+        """Orders "from Leeds" may have that `ship_city`, or a customer with that `city`."""
+        *qualifier, kind = (among.attribute.dimension.words or [""])[0].split() or [""]
+        holders = (
+            v.field.dimension for v in self._lexicon.values.get(key_of(among.rows[0].label), [])
+        )
+        return bool(qualifier) and any(
+            other.words[:1] == [kind] and self._links.upward(self._table.name, other.table)
+            for other in holders
+        )
 
     def _has_rival(self, field: Attribute, route: Route, role: Hop | None) -> bool:
         """Whether a column as near could be meant, in which no row happens to hold the value."""

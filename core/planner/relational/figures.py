@@ -2,17 +2,59 @@
 
 import re
 
+from sqlchord.core.language.plain_english import split_unit
+from sqlchord.core.language.tokens import singular
 from sqlchord.core.planner.plan import Attribute
 from sqlchord.core.planner.relational.lexicon import Lexicon
 
 QUANTITIES = ("quantity", "units")
 _RATES = frozenset("unit per rate ratio average avg mean median percent percentage".split())
 _MONEYS = frozenset("cents cent pence pennies eur euro euros gbp jpy yen cny inr chf".split())
+# Figures that stand at some level on each day, so that those of two days do not add up.
+_LEVELS = frozenset(
+    "population members users employees staff head subscribers followers students enrolment "
+    "enrollment balance stock inventory capacity level hand storage assets mrr".split()
+)
+_PLACES = ("rank", "ranking", "position", "place", "seed", "standing", "priority", "severity")
+_GRADES = ("priority", "severity", "level", "tier", "size")
 
 
 def adds_up(field: Attribute) -> bool:
     measure = field.measure
     return measure is not None and (measure.flow or _name(field)[:1] == ["total"])
+
+
+def is_a_tally(field: Attribute) -> bool:
+    """Whether it is a number of some things, as `seats` is."""
+    words = field.measure.words if field.measure else []
+    is_plural = any(word.startswith("number of ") or singular(word) != word for word in words)
+    return is_plural and _RATES.isdisjoint(_name(field)) and not is_a_rating(field)
+
+
+def is_a_rating(field: Attribute) -> bool:
+    return _name(field)[-1] in ("rating", "stars")
+
+
+def is_a_summary(field: Attribute) -> bool:
+    return _name(field)[0] in ("max", "maximum", "min", "minimum", "average", "mean")
+
+
+def is_a_level(field: Attribute) -> bool:
+    return not _LEVELS.isdisjoint(_name(field)) and _name(field)[0] not in ("new", "lost")
+
+
+def is_a_place(field: Attribute) -> bool:
+    """Whether its least number may be its highest, as of a rank."""
+    return field.dimension.type == "number" and _name(field)[-1] in _PLACES
+
+
+def is_a_grade(field: Attribute) -> bool:
+    """Whether its words have an order other than the alphabet's, as "low" and "high" do."""
+    return field.dimension.type == "text" and _name(field)[-1] in _GRADES
+
+
+def unit_of(field: Attribute) -> str | None:
+    return next(iter(split_unit(_name(field))[1]), None) if field.measure else None
 
 
 def is_a_rate(field: Attribute, has_quantity: bool) -> bool:
@@ -43,4 +85,4 @@ def currency_of(field: Attribute, lexicon: Lexicon) -> Attribute | None:
 
 
 def _name(field: Attribute) -> list[str]:
-    return re.findall(r"[^\W_]+", field.dimension.name.lower())
+    return re.findall(r"[^\W_]+", field.dimension.name.lower()) or [""]

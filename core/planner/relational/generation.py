@@ -19,8 +19,9 @@ from sqlchord.core.planner.plan import Compare, Equals, Matches, Named, Plan, Ve
 from sqlchord.core.planner.relational.caveats import caveats
 from sqlchord.core.planner.relational.lexicon import Lexicon
 from sqlchord.core.planner.relational.reading import PlainReading
+from sqlchord.core.planner.relational.wording import PlainWording
 from sqlchord.core.planner.unread import UnreadError
-from sqlchord.core.planner.wording import Wording, link_reading
+from sqlchord.core.planner.wording import link_reading
 from sqlchord.core.verdicts import ask_which, holder
 
 _MOST_TIES = 5
@@ -48,7 +49,7 @@ def plain_generation(read: PlainReading, dataset: Dataset, tag: str) -> Generati
         return Generation(route="planner", verdict=verdict)
     plan, statement = binding.plan, binding.statement(dataset)
     sql = dataset.warehouse.render(compile_plan(plan, statement))
-    wording = Wording(dataset.pack, binding.labels)
+    wording = PlainWording(dataset.pack, binding.labels)
     numbers = [each.number for each in parts_of(plan, Compare)]
     numbers += [number for each in parts_of(plan, Equals) for number in each.numbers]
     return Generation(

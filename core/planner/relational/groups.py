@@ -10,7 +10,7 @@ from sqlchord.core.planner.relational.lattice import Cursor
 from sqlchord.core.planner.relational.leads import PREPOSITIONS, RELATIVES, Lead, leads, stranded
 from sqlchord.core.planner.relational.lexicon import Lexicon
 from sqlchord.core.planner.relational.meanings import Column, Cue, Noun
-from sqlchord.core.planner.relational.noun_phrases import NounPhrases, flows
+from sqlchord.core.planner.relational.noun_phrases import NounPhrases, flows, in_all
 from sqlchord.core.planner.relational.requests import Item, Request, Requests, units
 from sqlchord.core.planner.relational.things import Rank, Things, Total
 
@@ -28,27 +28,29 @@ class Groups:
                 ends = stranded(rest) if is_inverted else [(Lead(), rest)]
                 yield from ((asked.with_items(*items), end) for tail, end in ends if not tail.role)
         yield from ((request.with_items(item), end) for item, end in _of_a_cued_date(cursor))
-
-    def _openings(self, request: Request, cursor: Cursor) -> Iterator[tuple[Request, Cursor, bool]]:
-        """Where the keys begin, and whether a verb may follow them: "does each shop have"."""
-        yield from ((self._counted(request, True), at, False) for at in cursor.after(Plain.PER))
         is_ranked = request.limit or any(item.owner and item.owner.limit for item in request.items)
         if request.items and not (request.sorts or is_ranked):
             # With nothing to aggregate, "songs by French singers" are theirs.
-            for start in cursor.paying(not request.has_total).after(Plain.BY):
-                yield self._counted(request, False), start, False
+            for keys, end in cursor.paying(not request.has_total).then(Plain.BY, self._keys):
+                is_a_count = self._is_a_count(request, keys, cursor)
+                yield (_counted(request) if is_a_count else request).with_items(*keys), end
+
+    def _openings(self, request: Request, cursor: Cursor) -> Iterator[tuple[Request, Cursor, bool]]:
+        """Where the keys begin, and whether a verb may follow them: "does each shop have"."""
+        yield from ((_counted(request), at, False) for at in cursor.after(Plain.PER))
         for lead, rest in leads(cursor):
             if not (lead.negated or lead.role or lead.has(*RELATIVES)):
                 for start in rest.after(*_words_for_each(lead, request)):
                     yield request, start, lead.has(Plain.BE, Plain.HAVE)
 
-    def _counted(self, request: Request, is_per: bool) -> Request:
-        """A count for "orders per month" and "orders by status", but a list for "shops by city"."""
-        things = request.items[0].owner if request.items else None
-        if not things or request.items != (Item(owner=things),) or things.rank or not things.plural:
-            return request
-        is_a_list = not is_per and self._tables[things.table].labels
-        return request if is_a_list else replace(request, items=(Item(None, "count", things),))
+    def _is_a_count(self, request: Request, keys: tuple[Item, ...], cursor: Cursor) -> bool:
+        """It is for "shops by city", but not for "list shops by city" or "shops by size"."""
+        things = request.items[0].owner
+        labels = self._tables[things.table].labels if things else []
+        fields = [field for key in keys if key.column for field in key.column.options]
+        is_an_order = any(field.measure or field in labels for field in fields)
+        is_narrowed = any(key.owner and key.owner.filters for key in keys)
+        return not (is_an_order or (labels and (is_narrowed or cursor.lattice.holds(Plain.ASK))))
 
     def _keys(self, cursor: Cursor) -> Found:
         found = [(Item(unit=unit), end) for unit, end in units(cursor)]
@@ -70,20 +72,41 @@ class Groups:
             if lead.is_empty or lead.negated or lead.role:
                 continue
             found = [(replace(request, rank=r), end) for r, end in self._ranks(request, lead, rest)]
-            for total, bound, end in self._phrases.tallies(rest):
+            # "Names of 3 shops" are not the names that 3 shops share.
+            for total, bound, end in (
+                () if lead.senses == (Plain.OF,) else self._phrases.tallies(rest)
+            ):
                 found.append((replace(request, having=(total, bound)), end))
             for new, end in found:
                 tails = stranded(end) if lead.has(Plain.BE) else [(Lead(), end)]
                 yield from ((new, last) for tail, last in tails if not tail.role)
 
+    def _names_a_row(self, item: Item) -> bool:
+        fields = item.column.options if item.column else ()
+        return any(field in self._tables[field.dimension.table].labels for field in fields)
+
     def _ranks(self, request: Request, lead: Lead, cursor: Cursor) -> Iterator[tuple[Rank, Cursor]]:
-        yield from (each for each in self._phrases.ranks(cursor) if isinstance(each[0].by, Total))
+        is_a_row = request.items[-1].owner is not None or self._names_a_row(request.items[-1])
+        for said, end in self._phrases.ranks(cursor):
+            if isinstance((rank := said if is_a_row else in_all(said)).by, Total):
+                yield rank, end
+        for sense, end in cursor.senses(Plain.COMMONEST, Plain.RAREST):
+            if lead.senses[-1:] == (Plain.BE,):
+                yield Rank(Total("count"), sense is Plain.COMMONEST, True), end
         if request.limit and lead.senses == (Plain.BY,):
             for by, end in self._phrases.measures(cursor):
                 total = (
                     by if isinstance(by, Total) else Total("sum", replace(by, options=flows(by)))
                 )
                 yield Rank(total, request.from_top), end
+
+
+def _counted(request: Request) -> Request:
+    """A bare noun before its groups asks for a count: "orders per month"."""
+    things = request.items[0].owner if request.items else None
+    if not things or request.items != (Item(owner=things),) or things.rank or not things.plural:
+        return request
+    return replace(request, items=(Item(None, "count", things),))
 
 
 def _words_for_each(lead: Lead, request: Request) -> list[Plain]:

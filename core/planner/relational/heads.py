@@ -16,6 +16,7 @@ from sqlchord.core.planner.relational.lexicon import Lexicon, Table
 from sqlchord.core.planner.relational.links import Hop, backwards
 from sqlchord.core.planner.relational.meanings import (
     Column,
+    Deed,
     Flag,
     Name,
     Noun,
@@ -24,7 +25,7 @@ from sqlchord.core.planner.relational.meanings import (
     Superlative,
     Text,
 )
-from sqlchord.core.planner.relational.things import Rank, Things, related
+from sqlchord.core.planner.relational.things import Rank, Things, by_deeds, related
 
 Found = Iterator[tuple[Things, Cursor]]
 # What a word before a noun makes of it, in each of its readings, and at what cost.
@@ -62,7 +63,8 @@ def ranks_of(table: Table, cursor: Cursor) -> Iterator[tuple[Rank, Cursor]]:
         is_unborn = (
             is_of_age and table.labels and table.happened and not _is_founding(table.happened)
         )
-        date = None if is_unborn else table.date if is_of_age else table.happened
+        aged = table.birth or (None if is_unborn else table.date)
+        date = aged if is_of_age else table.happened
         yield from [(Rank(Column((date,)), _BY_DATE[sense]), end.paying(1))] if date else []
 
 
@@ -106,14 +108,29 @@ class Heads:
                 end.paying(bool(noun.role)),
             )
         for values, end in listed(lambda at: at.take(Stored), cursor):
-            among, words = one_column(values), values[0].field.dimension.words
-            field = values[0].field
-            # A key's value is that of one row, and so is no word for several.
-            if self._lexicon.tables[field.dimension.table].keys == [field]:
-                continue
-            if among and (values[0].plural or not set(_KINDS).isdisjoint(words)):
-                is_plural = values[0].plural or len(values) > 1 or "sex" in words
-                yield Things(among.attribute.dimension.table, (among,), is_plural), end.paying(2)
+            if things := self._of_a_kind(values):
+                yield things, end.paying(2)
+
+    def _of_a_kind(self, values: tuple[Stored, ...]) -> Things | None:
+        """A stored value as a noun. A row of a table of kinds stands for those of that kind."""
+        among, field, links = one_column(values), values[0].field, self._lexicon.links
+        table = self._lexicon.tables[field.dimension.table]
+        words = field.dimension.words if field.dimension.column else table.noun.split()[-1:]
+        is_a_kind = values[0].plural or not set(_KINDS).isdisjoint(words)
+        # A key's value is that of one row, and so is no word for several.
+        if not (among and is_a_kind) or table.keys == [field]:
+            return None
+        is_plural = values[0].plural or len(values) > 1 or "sex" in words
+        key = None if field.dimension.column else self._key_to(table)
+        if key is None:
+            return Things(table.name, (among,), is_plural)
+        return Things(key.key.table, links.carried((key,), (among,)), True)
+
+    def _key_to(self, kinds: Table) -> Hop | None:
+        """The one key that leads to a table, unless it is in a table of mere links."""
+        keys = self._lexicon.links.keys_to(kinds.name)
+        holder = self._lexicon.tables.get(keys[0].key.table) if len(keys) == 1 else None
+        return keys[0] if holder and len(holder.keys) == 1 else None
 
     def _named(self, cursor: Cursor) -> Found:
         for things, rest in self._names(cursor):
@@ -139,13 +156,12 @@ class Heads:
                         Things(names[0].table, named, named=True, conjoined=read is conjoined),
                         end,
                     )
+        plurals = {value.field for value, _ in cursor.take(Stored) if value.plural}
         for among, end in stored_lists(cursor):
             field = among.attribute
-            if (
-                not field.dimension.column
-                or field in self._lexicon.tables[field.dimension.table].labels
-            ):
-                yield Things(field.dimension.table, (among,), named=True), end
+            table = self._lexicon.tables[field.dimension.table]
+            if not field.dimension.column or field in table.labels:
+                yield Things(table.name, (among,), named=True), end.paying(2 * (field in plurals))
 
     def _numbered(self, noun: Noun, cursor: Cursor) -> Found:
         """As in "order 17", "order A-17"."""
@@ -165,9 +181,15 @@ class Heads:
             yield lambda things: iter([(replace(things, distinct=True), 0)]), end
         for is_negated, start in [(False, cursor), *((True, at) for at in cursor.after(Plain.NON))]:
             for flag, end in start.take(Flag):
-                yield partial(_flagged, Holds(flag.condition, negated=is_negated)), end
+                yield (
+                    partial(_flagged, Holds(flag.condition, negated=is_negated != flag.negated)),
+                    end,
+                )
             for among, end in stored_lists(start):
                 yield partial(self._valued, among, is_negated), end
+        for sense, rest in cursor.senses(Plain.MOST, Plain.LEAST):
+            for deed, end in rest.take(Deed):
+                yield partial(self._done, deed.table, sense is Plain.MOST), end
         for part, end in cursor.take(Part):
             yield partial(_in_role, part.role), end
         for _, end in cursor.take(Period):
@@ -184,6 +206,12 @@ class Heads:
         lead = Lead((Plain.NON,) if is_negated else ())
         for filters, cost in Descriptions(things.table, self._lexicon).of_value(among, lead):
             yield things.meeting(*filters), cost
+
+    def _done(
+        self, deed: str, is_most: bool, things: Things
+    ) -> Iterator[tuple[Things | None, int]]:
+        if not things.rank and (rank := by_deeds(things, deed, is_most, self._lexicon)):
+            yield replace(things, rank=rank), 0
 
     def _dated(
         self, start: Cursor, end: Cursor, things: Things

@@ -5,14 +5,14 @@ from dataclasses import replace
 from typing import TypeVar
 
 from sqlchord.core.language.plain_english import PEOPLE, Plain
-from sqlchord.core.planner.plan import Attribute
 from sqlchord.core.planner.relational.descriptions import columns
+from sqlchord.core.planner.relational.figures import adds_up, is_a_tally
 from sqlchord.core.planner.relational.heads import TEN, limits
 from sqlchord.core.planner.relational.lattice import Cursor
-from sqlchord.core.planner.relational.leads import Lead
+from sqlchord.core.planner.relational.leads import RELATIVES, Lead
 from sqlchord.core.planner.relational.lexicon import Lexicon
 from sqlchord.core.planner.relational.links import Hop
-from sqlchord.core.planner.relational.meanings import Column, Cue, Part
+from sqlchord.core.planner.relational.meanings import Column, Cue, Deed, Part
 from sqlchord.core.planner.relational.noun_phrases import FUNCTIONS, NounPhrases, flows, may_take
 from sqlchord.core.planner.relational.requests import Item, Request, Requests, units
 from sqlchord.core.planner.relational.things import Rank, Things, Total, related
@@ -31,7 +31,7 @@ class Items:
     def after(self, request: Request, cursor: Cursor) -> Requests:
         yield from _columns(request, cursor)
         found = [*self._things(cursor), *self._counts(cursor), *self._shares(cursor)]
-        found += [*_aggregates(cursor), *_counts_of_columns(cursor)]
+        found += [*_aggregates(cursor), *_counts_of_columns(cursor), *self._average_sizes(cursor)]
         found += [((Item(everything=True),), e.paying(1)) for e in cursor.after(Plain.EVERYTHING)]
         found += [((Item(unit=unit),), end) for unit, end in units(cursor)]
         if request.items:
@@ -54,13 +54,36 @@ class Items:
         for total, end in self._phrases.totals(cursor):
             if total.function == "count":
                 yield (Item(function="count", owner=total.of),), end
+        for start in (
+            at for rest in cursor.after(Plain.HOW_MANY) for at in rest.after(Plain.TIMES)
+        ):
+            yield from self._times(start)
+
+    def _times(self, cursor: Cursor) -> Found:
+        """As in "how many times was X borrowed"."""
+        for verb in cursor.after(Plain.BE, Plain.HAVE):
+            for things, rest in self._phrases.at(verb):
+                for deed, end in (f for at in rest.maybe(Plain.BE) for f in at.take(Deed)):
+                    for deeds, cost in related(Things(deed.table), things, Lead(), self._lexicon):
+                        if deeds and things.named:
+                            yield (Item(function="count", owner=deeds),), end.paying(cost)
+
+    def _average_sizes(self, cursor: Cursor) -> Found:
+        """The "average payment" is that of its amount. "Average payments" may be their number."""
+        for things, end in cursor.then(Plain.AVERAGE, self._phrases.at):
+            table = self._tables[things.table]
+            if table.size and adds_up(table.size) and not (things.plural or table.labels):
+                yield (Item(Column((table.size,)), "avg", things),), end.paying(2)
 
     def _shares(self, cursor: Cursor) -> Found:
         """The main verb parts the whole from the share: "of the orders in 2024 | were late"."""
         for whole, rest in cursor.then(Plain.SHARE, self._phrases.at):
-            if not rest.after(Plain.BE, Plain.HAVE, Plain.LIES, Plain.LINK):
+            # With no main verb, the noun's one phrase does: "of orders | that were late".
+            is_relative = not whole.last and rest.after(*RELATIVES, Plain.WITH)
+            if not (is_relative or rest.after(Plain.BE, Plain.HAVE, Plain.LIES, Plain.LINK)):
                 continue
-            for some, end in self._phrases.narrowed(replace(whole, last=None), rest, True):
+            start = rest.paying(2 * bool(is_relative))
+            for some, end in self._phrases.narrowed(replace(whole, last=None), start, True):
                 if share := some.filters[len(whole.filters) :]:
                     owner = replace(whole, named=True)
                     yield (Item(function="count", owner=owner, share=share),), end
@@ -129,13 +152,8 @@ def _counts_of_columns(cursor: Cursor) -> Found:
         for column, end in columns(start.paying(1)):
             if values := tuple(field for field in column.options if not field.measure):
                 yield (Item(replace(column, options=values), "count"),), end
-            if may_add and (tallies := tuple(filter(_is_a_tally, column.options))):
+            if may_add and (tallies := tuple(filter(is_a_tally, column.options))):
                 yield (Item(replace(column, options=tallies), "sum"),), end
-
-
-def _is_a_tally(field: Attribute) -> bool:
-    words = field.measure.words if field.measure else []
-    return any(word.startswith("number of ") or word.endswith("s") for word in words)
 
 
 def _aggregates(cursor: Cursor) -> Found:

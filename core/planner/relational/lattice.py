@@ -7,6 +7,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from datetime import date
 from typing import NamedTuple, TypeVar
 
 from sqlchord.core.answers import Question
@@ -21,8 +22,8 @@ from sqlchord.core.language.periods import Period
 from sqlchord.core.language.plain_english import Plain
 from sqlchord.core.language.spans import Mention
 from sqlchord.core.language.terms import Unknown
-from sqlchord.core.language.tokens import ORDINARY, commonness, spelling, splits_word, tokenize
-from sqlchord.core.planner.relational.lexicon import Lexicon, general_english
+from sqlchord.core.language.tokens import ORDINARY, commonness, splits_word, tokenize
+from sqlchord.core.planner.relational.lexicon import Lexicon, general_english, spelt
 from sqlchord.core.planner.relational.meanings import Column, Flag, Month, Name, Noun, Stored, Text
 from sqlchord.core.planner.unread import UnreadError
 
@@ -158,16 +159,23 @@ class Lattice:
         has_capital = start > 0 and self.tokens[start].text[0].isupper() and not self.text.isupper()
         return has_capital or (start, end) in self._quoted
 
-    def _phrases(self, start: int, end: int) -> Iterator[Word]:
-        key, is_marked = spelling(self.tokens[start:end]), self._is_marked(start, end)
-        values = self.lexicon.values.get(key, [])
-        # The letters of "i d" or "no one" may spell a code by chance.
-        is_chance = self._is_general(start, end) or (len(key) < 3 and commonness(key) > ORDINARY)
-        if is_chance and not is_marked:
-            values = []
+    def _values(self, start: int, end: int) -> Iterator[Word]:
+        key, is_marked = spelt(self.tokens[start:end]), self._is_marked(start, end)
         is_a_name = is_marked or commonness(key) < ORDINARY
-        values = [value for value in values if is_a_name or not value.partial]
-        yield from (Word(start, end, v, (not is_marked) + v.partial) for v in values)
+        values = [v for v in self.lexicon.values.get(key, []) if is_a_name or not v.partial]
+        is_general = self._is_general(start, end) or (len(key) < 3 and commonness(key) > ORDINARY)
+        if is_marked or not is_general:
+            yield from (Word(start, end, v, (not is_marked) + v.partial) for v in values)
+        # "Sold" and "on hold" may be a status. But the letters of "no one" spell a code by chance.
+        elif end - start > 1 or Plain.LINK in self._senses(start, end):
+            typed = [token.word for token in self.tokens[start:end]]
+            same = (v for v in values if re.findall("[a-z]+", v.rows[0].label.lower()) == typed)
+            yield from (Word(start, end, value, _PASSED_OVER) for value in same)
+
+    def _phrases(self, start: int, end: int) -> Iterator[Word]:
+        key, is_marked = spelt(self.tokens[start:end]), self._is_marked(start, end)
+        values = list(self._values(start, end))
+        yield from values
         if key in MONTHS and (is_marked or not self._senses(start, end)):
             yield Word(start, end, Month(MONTHS[key]))
         if (start, end) in self._quoted:
@@ -182,12 +190,33 @@ class Lattice:
         dates = DateReader(self.tokens, self._question.as_of, self.lexicon.pack.semantics.calendar)
         inside = {at for start, end in self._quoted for at in range(start + 1, end)}
         for start in set(range(len(self.tokens))) - inside:
-            for meaning, end in filter(None, [dates.read(start), read_amount(self.tokens, start)]):
+            for meaning, end in filter(
+                None, [dates.read(start), self._decade(start), self._amount(start)]
+            ):
                 # Which year's March is meant, only the asker knows.
                 if isinstance(meaning, Period) and self._lacks_its_year(start, end):
                     continue
                 if (start, end) in spans or (end not in inside and isinstance(meaning, Period)):
                     yield Word(start, end, meaning)
+
+    def _amount(self, start: int) -> tuple[Amount, int] | None:
+        """The small "m" of "2 m" is likelier a length than a million."""
+        found = read_amount(self.tokens, start)
+        if (
+            found
+            and found[0].unit == "large"
+            and self.tokens[found[1] - 1].text in ("m", "mm", "t")
+        ):
+            return read_amount(self.tokens[: found[1] - 1], start)
+        return found
+
+    def _decade(self, start: int) -> tuple[Period, int] | None:
+        """As in "1990s". The "1900s" may be a century."""
+        word = spelt(self.tokens[start : start + 2])
+        if not re.fullmatch(r"(1[5-9]|20)[1-9]0s", word):
+            return None
+        first = int(word[:4])
+        return Period(date(first, 1, 1), date(first + 9, 12, 31), "year"), start + 2
 
     def _lacks_its_year(self, start: int, end: int) -> bool:
         words = [token.word for token in self.tokens[start:end]]

@@ -1,15 +1,15 @@
 """A pack's tables and columns, and every phrase for them and for their stored values."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache
 
 from sqlchord.core.dataset import Dataset
 from sqlchord.core.grounding.catalog import Catalog, Row, read_catalog
 from sqlchord.core.grounding.names import name_of
-from sqlchord.core.language.plain_english import PEOPLE, Plain, comparative, verb_forms
-from sqlchord.core.language.tokens import plural, singular, spelling, tokenize
+from sqlchord.core.language.plain_english import PEOPLE, Plain, comparative, split_unit, verb_forms
+from sqlchord.core.language.tokens import Token, commonness, plural, singular, spelling, tokenize
 from sqlchord.core.packs.pack import Pack
 from sqlchord.core.packs.semantics import Dimension, Subject
 from sqlchord.core.planner.plan import Attribute
@@ -20,6 +20,7 @@ from sqlchord.core.planner.relational.meanings import (
     Cue,
     Deed,
     Flag,
+    InUnit,
     Noun,
     Part,
     Stored,
@@ -33,7 +34,19 @@ _GENERIC = frozenset(
     for form in (str, plural)
 )
 # How the names of dates begin from which a row lasts, as a shop does from its opening.
-_LASTING = ("hire", "join", "sign", "regist", "open", "found", "built", "establish", "employ")
+_LASTING = (
+    "hire",
+    "join",
+    "sign",
+    "regist",
+    "open",
+    "founde",
+    "foundi",
+    "founda",
+    "buil",
+    "establish",
+    "employ",
+)
 # These too, for a person or a thing with a name.
 _BEGUN = ("creat", "start", "add", "enrol", "since", "first")
 
@@ -68,21 +81,30 @@ class Table:
         return self.date if self.date and "born" not in self.date.dimension.cues else None
 
     @property
+    def birth(self) -> Attribute | None:
+        return next((each for each in self.dates if "born" in each.dimension.cues), None)
+
+    @property
     def occasion(self) -> Attribute | None:
         """That date, unless the row outlasts it: the vets of 2025 were not all hired then."""
         if self.happened is None:
             return None
         is_a_thing = self.labels or self.noun in PEOPLE
         stems = (*_LASTING, *(_BEGUN if is_a_thing else ()))
-        stems = tuple(stem for stem in stems if not self.noun.split()[-1].startswith(stem))
+        own = verb_forms(self.noun.split()[-1])
+        stems = tuple(stem for stem in stems if not any(verb.startswith(stem) for verb in own))
         words = self.happened.dimension.title.lower().split()
         return None if any(word.startswith(stems) for word in words) else self.happened
 
     @property
     def unsaid_date(self) -> Attribute | None:
-        """What a period with no word for its date is about. It has no column if that is unclear."""
-        unclear = Attribute(Dimension(name="date", table=self.name, type="date"))
-        return self.occasion or (unclear if self.dates else None)
+        """What a period with no word for its date is about."""
+        return self.occasion or (self.unclear_date if self.dates else None)
+
+    @property
+    def unclear_date(self) -> Attribute:
+        """A date with no column. A plan that has it is declined, with the dates to choose from."""
+        return Attribute(Dimension(name="date", table=self.name, type="date"))
 
 
 class Lexicon:
@@ -103,6 +125,7 @@ class Lexicon:
                 self._add(verbs, Deed(table.name))
             for condition in table.subject.conditions.values():
                 self._add(condition.words, Flag(condition))
+                self._add(_opposites(condition.words), Flag(condition, negated=True))
             for field in table.fields.values():
                 self._add_ranks(field)
                 self._add_values(field, catalog)
@@ -149,7 +172,9 @@ class Lexicon:
                 is_plural,
                 qualified=len(fields) == 1 and not is_generic,
                 says_total=key.startswith("total") and not is_plural,
+                says_number=key.startswith("numberof"),
                 is_generic=is_generic,
+                loose=() if is_generic else tuple(f for f in fields if _only_ends_in(f, key)),
             )
             self.phrases[key].append(column)
 
@@ -158,20 +183,22 @@ class Lexicon:
             for words, descending in ((measure.most, True), (measure.least, False)):
                 self._add(words, Superlative(field, descending))
                 self._add(map(comparative, words), Comparative(field, descending))
+            if unit := split_unit(measure.title.split())[1]:
+                self._add(unit, InUnit(unit[0]))
 
     def _add_values(self, field: Attribute, catalog: Catalog) -> None:
         column = f"{field.dimension.table}.{field.dimension.column}"
         if column not in catalog.values:
             return
-        spelt: dict[str, list[Row]] = defaultdict(list)
+        by_key: dict[str, list[Row]] = defaultdict(list)
         for row in catalog.values[column]:
-            spelt[key_of(row.label)].append(row)
+            by_key[key_of(row.label)].append(row)
         declared = self.pack.references.values[column]
         for label, synonyms in declared.synonyms.items():
             for word in synonyms:
-                spelt[key_of(word)] += spelt[key_of(label)]
-        for key in spelt.keys() - set(map(key_of, declared.ignore)):
-            self._add_value(key, Stored(field, tuple(dict.fromkeys(spelt[key]))))
+                by_key[key_of(word)] += by_key[key_of(label)]
+        for key in by_key.keys() - set(map(key_of, declared.ignore)):
+            self._add_value(key, Stored(field, tuple(dict.fromkeys(by_key[key]))))
 
     def _add_rows(self, table: Table, catalog: Catalog) -> None:
         if table.name not in catalog.rows:
@@ -198,7 +225,22 @@ class Lexicon:
 
 
 def key_of(phrase: str) -> str:
-    return spelling(tokenize(phrase))
+    return spelt(tokenize(phrase))
+
+
+def spelt(tokens: Sequence[Token]) -> str:
+    """People say "past due" for `past_due`."""
+    return spelling(tokens).replace("_", "")
+
+
+def _only_ends_in(field: Attribute, key: str) -> bool:
+    *qualifier, last = field.dimension.words[0].split()
+    return bool(qualifier) and field.dimension.type == "text" and key in (last, plural(last))
+
+
+def _opposites(adjectives: list[str]) -> Iterator[str]:
+    words = (prefix + word for word in adjectives for prefix in ("un", "in"))
+    return (word for word in words if word.isalpha() and commonness(word) > 0)
 
 
 @cache

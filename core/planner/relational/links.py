@@ -74,6 +74,12 @@ def split(route: Route) -> tuple[Route, Route]:
     return backwards(route[:turn]), route[turn:]
 
 
+def _is_another_way(route: Route, shorter: Route) -> bool:
+    """An order's city may be its buyer's, or that of its shop's address. A detour is no rival."""
+    is_straight = is_upward(route) or is_upward(backwards(route))
+    return is_straight and not {hop.table for hop in shorter} <= {hop.table for hop in route}
+
+
 class Links:
     def __init__(self, pack: Pack) -> None:
         self._schema, self._subjects = pack.schema, pack.semantics.subjects
@@ -93,15 +99,34 @@ class Links:
         self._routes = cache(self._all_routes)
 
     def _route(self, start: str, end: str, by: Hop | None = None) -> Route | None:
-        """The shortest route, which takes `by` if that is given. None if there is no one such."""
+        """The natural route, which takes `by` if that is given. None if there is no one such."""
         if start == end and by is None:
             return ()
+        ways = self.ways(start, end, by)
+        return ways[0] if len(ways) == 1 else None
+
+    def ways(self, start: str, end: str, by: Hop | None = None) -> list[Route]:
+        """The shortest routes, and any that is one join longer but as natural."""
         routes = [r for r in self._routes(start).get(end, []) if by is None or by in r]
         # A key that leads back to its own table is taken only when a word asks for it.
         routes = [r for r in routes if all(h == by or not h.is_loop for h in r)]
-        shortest = [route for route in routes if len(route) == min(map(len, routes))]
-        usual = [r for r in shortest if all(hop == by or self._is_usual(hop) for hop in r)]
-        return next((found[0] for found in (shortest, usual) if len(found) == 1), None)
+        least = min(map(len, routes), default=0)
+        usual = [r for r in routes if all(hop == by or self._is_usual(hop) for hop in r)]
+        longer = [route for route in usual if len(route) == least + 1]
+        shortest = [route for route in usual if len(route) == least]
+        if not shortest:
+            # A project's lead is nearer than its team, and no likelier for that.
+            return [route for route in routes if len(route) == least] + longer
+        return shortest + [route for route in longer if _is_another_way(route, shortest[0])]
+
+    def through(self, start: str, end: str, table: str) -> Hop | None:
+        """The last hop of the one of several ways that passes `table`."""
+        ways = self.ways(start, end)
+        passing = [way for way in ways if any(hop.table == table for hop in way[:-1])]
+        return passing[0][-1] if len(ways) > 1 and len(passing) == 1 else None
+
+    def keys_to(self, table: str) -> list[Hop]:
+        return [Hop(hop.key, True) for hop in self._hops[table] if not hop.forward]
 
     def upward(self, start: str, end: str, by: Hop | None = None) -> Route | None:
         """The route to the one row of `end` that each row of `start` has."""
@@ -129,11 +154,20 @@ class Links:
             return None
         last = route[-1].key
         named = next((self.roles[h.key] for h in reversed(route) if h.key in self.roles), None)
-        noun = self._subjects[last.target].words[0] if last.target in self._subjects else "row"
+        noun = self._noun(last.target)
         is_last = named is not None and named is self.roles.get(last)
         words = [named.name] if named and is_last else [named.name, noun] if named else [noun]
         path = [f"{hop.key.table}.{hop.key.column}" for hop in route]
         return Role(name="_".join(words).replace(" ", "_"), table=route[0].key.table, path=path)
+
+    def described(self, route: Route) -> str:
+        """As in "from invoice to visit to clinic (as home)"."""
+        start = backwards(route)[-1].table
+        steps = (
+            self._noun(hop.table) + (f" (as {role})" if (role := self._title(hop)) else "")
+            for hop in route
+        )
+        return f"from {' to '.join([self._noun(start), *steps])}"
 
     def seen(self, attribute: Attribute, route: Route) -> Attribute:
         """`attribute`, from the start of an upward route to its table."""
@@ -162,6 +196,9 @@ class Links:
             case Compare(Attribute(role=None) as value) | Equals(Attribute(role=None) as value):
                 return replace(own, value=self.seen(value, route))
         return None
+
+    def _noun(self, table: str) -> str:
+        return self._subjects[table].words[0] if table in self._subjects else "row"
 
     def _title(self, hop: Hop) -> str:
         return self.roles[hop.key].title if hop.key in self.roles else ""

@@ -44,8 +44,12 @@ class Column:
     qualified: bool = False
     # Its name begins with "total", and so may ask for a sum as well.
     says_total: bool = False
+    # It is called the "number of" something, which adds up.
+    says_number: bool = False
     # Any table might have a column so called, and one that lacks it does not borrow another's.
     is_generic: bool = False
+    # Those of which the word is only the last: "city", of `ship_city`.
+    loose: tuple[Attribute, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -53,6 +57,13 @@ class Cue:
     """A word that says which column is tested: "born", "weighing"."""
 
     field: Attribute
+
+
+@dataclass(frozen=True)
+class InUnit:
+    """A unit that some column's name ends in, by its first spelling: "kg", for "kilos"."""
+
+    name: str
 
 
 @dataclass(frozen=True)

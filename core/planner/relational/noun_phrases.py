@@ -5,24 +5,27 @@ from dataclasses import replace
 from typing import TypeVar
 
 from sqlchord.core.language.plain_english import Plain
-from sqlchord.core.planner.plan import Attribute, Either, Function, Plan, Related
-from sqlchord.core.planner.relational.comparisons import Bound, bounds
+from sqlchord.core.planner.plan import Aggregate, Attribute, Either, Function, Plan, Related, Versus
+from sqlchord.core.planner.relational.comparisons import THAN, Bound, bounds, times
 from sqlchord.core.planner.relational.descriptions import Descriptions, columns
-from sqlchord.core.planner.relational.figures import adds_up
+from sqlchord.core.planner.relational.figures import adds_up, is_a_rating, is_a_tally
 from sqlchord.core.planner.relational.heads import Found, Heads, ranks_of
 from sqlchord.core.planner.relational.lattice import Cursor
 from sqlchord.core.planner.relational.leads import RELATIVES, Lead, leads, stranded
 from sqlchord.core.planner.relational.lexicon import Lexicon
 from sqlchord.core.planner.relational.links import backwards
-from sqlchord.core.planner.relational.meanings import Column, Deed, Noun
+from sqlchord.core.planner.relational.meanings import Column, Comparative, Deed, Name, Noun
 from sqlchord.core.planner.relational.things import (
     Rank,
     Things,
     Total,
     branches,
+    by_deeds,
     reached,
+    reached_by,
     reaches_below,
     related,
+    route_between,
     settled,
 )
 from sqlchord.core.planner.relational.totals import having
@@ -109,18 +112,39 @@ class NounPhrases:
     def _phrase(self, things: Things, lead: Lead, cursor: Cursor) -> Found:
         described = Descriptions(things.table, self._lexicon)
         own = [(things.meeting(*f), end) for f, end in described.after(lead, cursor) if f]
+        # The "owner of" a shop owns that one, and is not just any owner who is related to it.
+        if things.role and not things.role.is_loop and lead.senses == (Plain.OF,):
+            own = []
+        own += () if lead.negated or lead.role else self._compared(things, cursor)
         # After "who bought X", a period is when they did.
         if not any(reaches_below(each, self._lexicon) for each in things.filters):
             dated = replace(things, dated=True)
-            own += [(dated.meeting(*f), end) for f, end in described.when(lead, cursor) if f]
+            said = things.filters[things.last.start :] if things.last else ()
+            own += [(dated.meeting(*f), end) for f, end in described.when(lead, cursor, said) if f]
         if not (lead.negated or lead.role):
             own += self._ranked(things, lead, cursor)
-        others = [] if lead.is_empty else list(self._with_others(things, lead, cursor))
+        others = list(
+            self._done_by(things, cursor)
+            if lead.is_empty
+            else self._with_others(things, lead, cursor)
+        )
         others += self._both(things, lead, cursor)
         for has_noun, found in ((False, own), (True, others)):
             for new, end in found:
                 if new:
                     yield new.after_phrase(things, lead.negated, has_noun), end
+
+    def _compared(self, things: Things, cursor: Cursor) -> Iterator[tuple[Things | None, Cursor]]:
+        """As in "older than Ann" and "with more goals than Ann"."""
+        found = [(w.field, w.greater, rest) for w, rest in cursor.take(Comparative)]
+        for sense, start in cursor.senses(*THAN):
+            found += [(f, sense is Plain.MORE, at) for c, at in columns(start) for f in c.options]
+        for field, is_greater, rest in found:
+            for other, end in rest.then(Plain.THAN, self.at) if field.measure else ():
+                if other.named and other.table == things.table == field.dimension.table:
+                    extreme = Aggregate("max" if is_greater else "min", field)
+                    theirs = Plan(other.table, (extreme,), other.filters)
+                    yield things.meeting(Versus(field, ">" if is_greater else "<", theirs)), end
 
     def _both(self, things: Things, lead: Lead, cursor: Cursor) -> Found:
         for start in () if lead.negated else cursor.after(Plain.BOTH):
@@ -154,13 +178,36 @@ class NounPhrases:
                 yield from (
                     (new, end.paying(c)) for new, c in related(things, other, lead, self._lexicon)
                 )
-        for total, bound, end in () if lead.negated else self.tallies(cursor):
-            owner = replace(things, role=None)
-            if total.of and lead.role:
-                total = replace(total, of=replace(total.of, role=lead.role))
-            yield from (
-                (things.meeting(f), end) for f in having(owner, total, bound, self._lexicon)
-            )
+        yield from () if lead.negated else self._with_totals(things, lead, cursor)
+
+    def _with_totals(
+        self, things: Things, lead: Lead, cursor: Cursor
+    ) -> Iterator[tuple[Things | None, Cursor]]:
+        owner, tallies = replace(things, role=None), list(self.tallies(cursor))
+        if lead.deed:
+            tallies += [(Total("count", of=Things(lead.deed)), *each) for each in times(cursor)]
+        for said, bound, end in tallies:
+            if total := self._by_way_of(lead, owner, said):
+                filters = having(owner, total, bound, self._lexicon)
+                yield from ((things.meeting(each), end) for each in filters)
+
+    def _done_by(self, things: Things, cursor: Cursor) -> Iterator[tuple[Things | None, Cursor]]:
+        """With no "that", as in "the books Ann borrowed"."""
+        for other, rest in self.at(cursor) if any(cursor.take(Name)) else ():
+            for verb, end in stranded(rest) if other.named else ():
+                if verb.has(Plain.LINK) or verb.deed:
+                    found = related(things, other, verb, self._lexicon)
+                    yield from ((new, end.paying(cost)) for new, cost in found)
+
+    def _by_way_of(self, lead: Lead, things: Things, total: Total) -> Total | None:
+        """A total of those that the verb leads to, if it leads to them at all."""
+        if lead.role and total.of:
+            return replace(total, of=replace(total.of, role=lead.role))
+        if not (lead.deed and total.of):
+            return total
+        counted = reached_by(things, total.of, lead, self._lexicon)
+        route = route_between(things, counted, self._lexicon)
+        return replace(total, of=counted) if route and lead.passes(route, things.table) else None
 
     def _playing(self, things: Things, other: Things, negated: bool) -> Things | None:
         """Employees who "are managers" do not have one: they are someone's."""
@@ -206,7 +253,7 @@ class NounPhrases:
             for column, end in columns(rest):
                 if may_take(sense, column):
                     is_first = sense in _QUANTIFIERS or not column.plural
-                    yield Rank(column, descending, is_first), end
+                    yield Rank(column, descending, is_first, sense in _QUANTIFIERS), end
             for total, end in () if is_of_time else self.totals(rest):
                 yield Rank(total, descending, True), end
             for each, end in self.at(rest) if sense in _QUANTIFIERS else ():
@@ -227,7 +274,13 @@ class NounPhrases:
     ) -> list[tuple[Things | None, Cursor]]:
         if things.rank or lead.is_empty:
             return []
-        found = list(self.ranks(cursor))
+        found = []
+        for rank, end in self.ranks(cursor):
+            by = self._by_way_of(lead, things, rank.by) if isinstance(rank.by, Total) else rank.by
+            found += [(replace(rank, by=by), end)] if by else []
+        for sense, end in cursor.senses(*_QUANTIFIERS) if lead.deed and lead.has(Plain.BE) else ():
+            done = by_deeds(things, lead.deed or "", _QUANTIFIERS[sense], self._lexicon)
+            found += [(done, end.paying(1))] if done else []
         if lead.senses[-1:] == (Plain.BE,):
             found += ranks_of(self._lexicon.tables[things.table], cursor)
         for column, rest in columns(cursor):
@@ -245,13 +298,13 @@ class NounPhrases:
         ]
 
     def _of_rows_below(self, rank: Rank, things: Things) -> Rank:
-        """The student with the highest mark has the highest of any. An amount may be a total."""
+        """The pupil with the highest mark has the highest of any. Not so of amounts or ratings."""
         by = rank.by
         if isinstance(by, Total) or any(reached(things.table, by, self._lexicon)):
             return rank
-        is_a_number_of = any(w.endswith("s") for f in by.options for w in f.dimension.words)
-        if flows(by) or by.plural or is_a_number_of or not by.qualified:
-            return rank
+        is_pooled = _quantities(by) or any(map(is_a_rating, by.options))
+        if rank.is_of_a_quantity or is_pooled or by.plural or not by.qualified:
+            return in_all(rank)
         return replace(rank, by=Total("max" if rank.descending else "min", by))
 
     def _is_ordered(self, column: Column, things: Things) -> bool:
@@ -262,7 +315,14 @@ class NounPhrases:
         """The "top customers by amount" go by the sum of their orders' amounts."""
         if isinstance(by, Total) or any(reached(things.table, by, self._lexicon)):
             return by
-        return Total("sum", replace(by, options=flows(by)))
+        return Total("sum", replace(by, options=_quantities(by)))
+
+
+def in_all(rank: Rank) -> Rank:
+    """Whoever has the most points has them in all. The highest may be those of one row."""
+    if isinstance(rank.by, Column) and rank.is_of_a_quantity and (summed := _quantities(rank.by)):
+        return replace(rank, by=Total("sum", replace(rank.by, options=summed)))
+    return rank
 
 
 def may_take(sense: Plain, column: Column) -> bool:
@@ -273,4 +333,8 @@ def may_take(sense: Plain, column: Column) -> bool:
 
 def flows(column: Column) -> tuple[Attribute, ...]:
     """Those of a word's columns that add up."""
-    return tuple(filter(adds_up, column.options))
+    return _quantities(column) if column.says_number else tuple(filter(adds_up, column.options))
+
+
+def _quantities(column: Column) -> tuple[Attribute, ...]:
+    return tuple(field for field in column.options if adds_up(field) or is_a_tally(field))

@@ -9,11 +9,15 @@ from sqlchord.core.planner.relational.noun_phrases import NounPhrases
 from sqlchord.core.planner.relational.requests import Order
 from sqlchord.core.planner.relational.things import Total
 
-_DESCENDING = {
-    Plain.ASCENDING: False,
-    Plain.ALPHABETICAL: False,
-    Plain.DESCENDING: True,
-    Plain.REVERSE_ALPHABETICAL: True,
+_DIRECTIONS = {
+    Plain.ASCENDING: Order(None, False),
+    Plain.DESCENDING: Order(None, True),
+    Plain.ALPHABETICAL: Order(None, False, "text"),
+    Plain.REVERSE_ALPHABETICAL: Order(None, True, "text"),
+    Plain.LEAST_FIRST: Order(None, False, "number"),
+    Plain.MOST_FIRST: Order(None, True, "number"),
+    Plain.EARLIEST_FIRST: Order(None, False, "date"),
+    Plain.LATEST_FIRST: Order(None, True, "date"),
 }
 
 
@@ -24,30 +28,32 @@ def orders(
     for sense, rest in cursor.senses(Plain.SORT, Plain.RANK):
         starts += [(True, sense is Plain.RANK, at) for at in rest.maybe(Plain.RESULTS)]
     for is_said, usual, start in starts:
-        for (descending, implied), rest in _directions(start):
-            yield Order(implied, descending), rest
+        for order, rest in _directions(start):
+            yield order, rest
             for at in rest.maybe(Plain.OF, Plain.BY, Plain.IN):
                 keys = phrases.measures(at)
-                yield from ((Order(by, descending), end) for by, end in keys if _agree(by, implied))
+                yield from ((order._replace(by=by), end) for by, end in keys if _agree(by, order))
         for by, rest in (found for at in start.after(Plain.BY) for found in phrases.measures(at)):
             yield from [(Order(by, usual), rest)] if is_said else []
-            for (descending, implied), end in (
-                f for at in rest.maybe(Plain.COMMA) for f in _directions(at)
-            ):
-                yield from [(Order(by, descending), end)] if _agree(by, implied) else []
+            for order, end in (f for at in rest.maybe(Plain.COMMA) for f in _directions(at)):
+                yield from [(order._replace(by=by), end)] if _agree(by, order) else []
 
 
-def _agree(by: Column | Total, implied: Column | None) -> bool:
-    return implied is None or (isinstance(by, Column) and implied.options[0] in by.options)
+def _agree(by: Column | Total, said: Order) -> bool:
+    """By age, "oldest first" is the greatest first. By a date, it is the least."""
+    options = by.options if isinstance(by, Column) else ()
+    if isinstance(said.by, Column):
+        return said.by.options[0] in options
+    return said.kind != "date" or any(each.dimension.type in ("date", "year") for each in options)
 
 
-def _directions(cursor: Cursor) -> Iterator[tuple[tuple[bool, Column | None], Cursor]]:
-    """Whether the greatest comes first, and the column, if the words tell: "oldest to youngest"."""
+def _directions(cursor: Cursor) -> Iterator[tuple[Order, Cursor]]:
+    """With the column, if the words tell: "oldest to youngest", "cheapest first"."""
     for start in cursor.maybe(Plain.IN, Plain.BY):
-        yield from (((_DESCENDING[s], None), end) for s, end in start.senses(*_DESCENDING))
+        for sense, end in start.senses(*_DIRECTIONS):
+            yield _DIRECTIONS[sense], end.paying(3 * (_DIRECTIONS[sense].kind == "date"))
         for first, rest in start.take(Superlative):
-            for last, end in (
-                found for at in rest.after(Plain.IN) for found in at.take(Superlative)
-            ):
-                if last == Superlative(first.field, not first.descending):
-                    yield (first.descending, Column((first.field,))), end
+            opposite = Superlative(first.field, not first.descending)
+            lasts = rest.then(Plain.IN, lambda at: at.take(Superlative))
+            for end in [*rest.after(Plain.FIRST), *(at for last, at in lasts if last == opposite)]:
+                yield Order(Column((first.field,)), first.descending), end

@@ -11,6 +11,7 @@ from sqlchord.core.planner.relational.things import (
     HOP,
     UNSAID,
     Things,
+    cost_of,
     nearest,
     route_between,
     settled,
@@ -73,7 +74,7 @@ def _places(item: Item, known: list[Things], lexicon: Lexicon) -> Iterator[tuple
             is_near, labels = True, lexicon.tables[field.dimension.table].labels
             is_name = len(labels) > 1 and not item.function and set(labels) <= found.keys()
             placed = Placed(item, owner, labels[0] if is_name else field, route, is_name)
-            yield placed, HOP * (len(route) - bool(item.column.role))
+            yield placed, cost_of(found, item.column)
     if not item.column.role and not (item.owner and is_near):
         yield from _below(item, known, lexicon)
 

@@ -5,17 +5,19 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from sqlchord.core.language.plain_english import Plain
+from sqlchord.core.planner.relational.figures import unit_of
 from sqlchord.core.planner.relational.groups import Groups
 from sqlchord.core.planner.relational.items import Items
 from sqlchord.core.planner.relational.lattice import Cursor
 from sqlchord.core.planner.relational.leads import leads
 from sqlchord.core.planner.relational.lexicon import Lexicon
+from sqlchord.core.planner.relational.meanings import InUnit
 from sqlchord.core.planner.relational.noun_phrases import NounPhrases, cheapest
 from sqlchord.core.planner.relational.orders import orders
 from sqlchord.core.planner.relational.owners import Owners
 from sqlchord.core.planner.relational.requests import Request, Requests
 
-_BREAKS = (Plain.AND, Plain.COMMA, Plain.STOP, Plain.ASK, Plain.WHAT)
+_BREAKS = (Plain.AND, Plain.COMMA, Plain.STOP, Plain.ASK, Plain.BREAKDOWN, Plain.WHAT)
 _OPENERS = (Plain.WHICH, Plain.WHO, Plain.BE)
 _MOST_ITEMS = 10
 
@@ -72,7 +74,13 @@ def _breaks(state: _State, cursor: Cursor) -> Requests:
 
 def _closings(request: Request, cursor: Cursor) -> Iterator[Cursor]:
     """Last words that only repeat a relation which is already there."""
-    yield from cursor.after(Plain.BE)
+    yield from (end for at in cursor.maybe(Plain.HAVE) for end in at.after(Plain.BE))
+    # "What is its weight, in kg?"
+    shown = [field for item in request.items if item.column for field in item.column.options]
+    units = {unit_of(field) for field in shown if field.measure}
+    for start in cursor.maybe(Plain.COMMA):
+        said = start.then(Plain.IN, lambda at: at.take(InUnit))
+        yield from (end for unit, end in said if units == {unit.name})
     # "For each shop, how many people work in it".
     if any(item.grouped or (item.owner and item.owner.rank) for item in request.items):
         for lead, rest in leads(cursor):

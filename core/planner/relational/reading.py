@@ -12,6 +12,7 @@ from sqlchord.core.language.terms import Action, Measured, Noun, Party, Signed, 
 from sqlchord.core.packs.pack import Pack
 from sqlchord.core.planner.plan import Plan
 from sqlchord.core.planner.relational.building import Candidate
+from sqlchord.core.planner.relational.hints import hints
 from sqlchord.core.planner.relational.lattice import Cursor, Lattice
 from sqlchord.core.planner.relational.plans import plans_of
 from sqlchord.core.planner.relational.questions import Questions
@@ -67,6 +68,8 @@ def read_plain(
         for candidate, more in plans_of(request, lexicon):
             costs[candidate] = min(cost + more, costs.get(candidate, cost + more))
     if not costs:
+        if hint := next(hints(lattice), None):
+            raise UnreadError(reason=hint)
         raise UnreadError(reason=_NO_SENSE) if requests else lattice.stumble()
     best = likeliest(costs, lattice)
     return PlainReading(

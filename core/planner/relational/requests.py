@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from sqlchord.core.language.periods import Unit
 from sqlchord.core.language.plain_english import Plain
@@ -21,9 +21,11 @@ _UNITS: dict[Plain, Unit] = {
 
 
 class Order(NamedTuple):
-    # With none, by the first thing shown.
+    # With none, by something that is shown.
     by: Column | Total | None
     descending: bool
+    # What the words say that it sorts, as "alphabetically" does.
+    kind: Literal["text", "number", "date"] | None = None
 
 
 @dataclass(frozen=True)

@@ -4,8 +4,8 @@ from sqlchord.core.planner.plan import Among, Attribute, Named, Plan, parts_of
 from sqlchord.core.planner.relational.building import Candidate
 from sqlchord.core.planner.relational.doubts import doubts
 from sqlchord.core.planner.relational.lattice import Lattice
+from sqlchord.core.planner.relational.wording import PlainWording
 from sqlchord.core.planner.unread import UnreadError
-from sqlchord.core.planner.wording import Wording
 
 # A name that two tables hold is not settled by a lead of this much, which is two joins.
 WIDEST_DOUBT = 4
@@ -25,7 +25,7 @@ def likeliest(costs: dict[Candidate, int], lattice: Lattice) -> Candidate:
         if _is_rival(first.plan, each.plan, cost - least, lattice)
     ]
     if rivals:
-        wording = Wording(lattice.lexicon.pack, [link.label for link in lattice.links])
+        wording = PlainWording(lattice.lexicon.pack, [link.label for link in lattice.links])
         raise UnreadError(reason=_two_ways([first.plan, *rivals], wording))
     return first
 
@@ -63,7 +63,7 @@ def _named(plan: Plan, lattice: Lattice) -> set[str]:
     return tables
 
 
-def _two_ways(plans: list[Plan], wording: Wording) -> str:
+def _two_ways(plans: list[Plan], wording: PlainWording) -> str:
     first, *others = map(wording.parts, plans)
     said = [first, next((parts for parts in others if parts != first), first)]
     one, other = ([part for part in said[at] if part not in said[1 - at]] for at in (0, 1))

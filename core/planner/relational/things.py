@@ -11,15 +11,18 @@ from sqlchord.core.planner.plan import (
     Attribute,
     Compare,
     During,
+    Either,
     Equals,
     Filter,
     Function,
+    Known,
     Matches,
     Named,
     Plan,
     Related,
     Versus,
 )
+from sqlchord.core.planner.relational.figures import QUANTITIES
 from sqlchord.core.planner.relational.leads import Lead
 from sqlchord.core.planner.relational.lexicon import Lexicon
 from sqlchord.core.planner.relational.links import Hop, Route, backwards, is_upward
@@ -47,6 +50,8 @@ class Rank:
     descending: bool
     # The wording leaves no doubt that just the first is meant, even of things in the plural.
     is_first: bool = False
+    # It says "the most" or "the fewest", and not "the highest".
+    is_of_a_quantity: bool = False
 
 
 class Phrase(NamedTuple):
@@ -119,13 +124,25 @@ def nearest(table: str, column: Column, lexicon: Lexicon) -> dict[Attribute, Rou
         and len(route) <= MOST_UNSAID_HOPS
         and (column.role or not column.is_generic or lexicon.links.extends(route))
     }
-    return {f: route for f, route in routes.items() if len(route) == min(map(len, routes.values()))}
+    least = min(map(len, routes.values()), default=0)
+    # An order's `ship_city` is no more its city than its customer's `city` is.
+    is_loose = all(f in column.loose for f, route in routes.items() if len(route) == least)
+    return {
+        field: route
+        for field, route in routes.items()
+        if len(route) <= least + (is_loose and field not in column.loose)
+    }
 
 
 def reached(table: str, column: Column, lexicon: Lexicon) -> Iterator[tuple[Attribute, int]]:
     """Those columns as `table` sees them, each with its cost."""
-    for field, route in nearest(table, column, lexicon).items():
-        yield lexicon.links.seen(field, route), HOP * (len(route) - bool(column.role))
+    found = nearest(table, column, lexicon)
+    for field, route in found.items():
+        yield lexicon.links.seen(field, route), cost_of(found, column)
+
+
+def cost_of(found: dict[Attribute, Route], column: Column) -> int:
+    return HOP * (min(map(len, found.values())) - bool(column.role))
 
 
 def route_between(
@@ -139,6 +156,22 @@ def route_between(
     return lexicon.links.route(own.table, other.table, next(iter(roles), None)) or None
 
 
+def reached_by(own: Things, other: Things, lead: Lead, lexicon: Lexicon) -> Things:
+    """The verb says which way leads to `other`: by loans, for those who "borrowed" books."""
+    if not lead.deed or own.role or other.role:
+        return other
+    return replace(other, role=lexicon.links.through(own.table, other.table, lead.deed))
+
+
+def by_deeds(things: Things, deed: str, descending: bool, lexicon: Lexicon) -> Rank | None:
+    """As in "most borrowed". Where each deed has a quantity, that may be meant instead."""
+    route = lexicon.links.route(things.table, deed)
+    tables = (lexicon.tables[hop.table] for hop in route or () if hop.table in lexicon.tables)
+    if not route or is_upward(route) or any(table.called(*QUANTITIES) for table in tables):
+        return None
+    return Rank(Total("count", of=Things(deed, plural=True)), descending)
+
+
 def related(
     own: Things, other: Things, lead: Lead, lexicon: Lexicon
 ) -> Iterator[tuple[Things | None, int]]:
@@ -150,6 +183,7 @@ def related(
     # Whoever is "manager of X" does not have X for a manager.
     if lead.role and lead.role.is_loop and lead.has(Plain.OF):
         return
+    other = reached_by(own, other, lead, lexicon)
     # "Managers of X" uses the role up. "Managers in Sales" keeps it for later.
     for subject in dict.fromkeys([own, replace(own, role=None)]):
         roles = [lead.role]
@@ -176,7 +210,10 @@ def reaches_below(said: Filter, lexicon: Lexicon) -> bool:
 
 
 def _clash(one: Filter, other: Filter) -> bool:
-    """Two values for one column, or two bounds that leave nothing between them."""
+    """Two values for one column, or two bounds that leave nothing between them.
+
+    A value and the denial of another clash too: "orders in 2024 but not in 2025" are not one order.
+    """
     if isinstance(one, Compare) and isinstance(other, Compare) and one.value == other.value:
         low, high = sorted((one, other), key=lambda each: each.operator, reverse=True)
         return low.operator[0] == high.operator[0] or low.number > high.number
@@ -184,14 +221,22 @@ def _clash(one: Filter, other: Filter) -> bool:
         periods = [*one.periods, *other.periods]
         starts, ends = [p.start for p in periods if p.start], [p.end for p in periods if p.end]
         return not (len(starts) == len(ends) == 1 and starts[0] <= ends[0])
-    return (tested := _equated(one)) is not None and tested == _equated(other)
+    return (tested := _equated(one)) is not None and tested == _tested(other)
 
 
 def _equated(said: Filter) -> object:
+    is_a_value = not isinstance(said, Either) and not getattr(said, "negated", False)
+    return _tested(said) if is_a_value else None
+
+
+def _tested(said: Filter) -> object:
+    """The column to which a filter gives a value, or denies one."""
     match said:
-        case Among(tested, _, False) | Equals(tested, _, False) | Matches(tested, "is", _, False):
+        case Among(tested) | Equals(tested) | Matches(tested, "is") | During(_, tested):
             return tested
-        case Named(_, role, False):
+        case Either(((During(_, tested),), (Known(_, True),))):
+            return tested
+        case Named(_, role):
             return Named((), role)
     return None
 

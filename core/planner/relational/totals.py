@@ -12,6 +12,7 @@ from sqlchord.core.planner.relational.things import Things, Total, route_between
 
 # A table with one of these columns has a row for several things, or says how many were taken.
 _TALLIES = ("count",)
+_TAKINGS = ("loan", "rental", "checkout", "sale", "purchase")
 _GOODS = ("product", "item", "part", "book", "good", "article", "ticket", "unit", "sku")
 
 
@@ -47,8 +48,9 @@ def _are_goods(things: Things, up: Route, lexicon: Lexicon) -> bool:
         each.plan.table for each in things.filters if isinstance(each, Related) and not each.negated
     ]
     tables += [hop.key.table for hop in up]
-    has_quantity = any(lexicon.tables[t].called(*QUANTITIES) for t in tables if t in lexicon.tables)
-    return has_quantity and not things.distinct and lexicon.tables[things.table].noun in _GOODS
+    links = (lexicon.tables[name] for name in tables if name in lexicon.tables)
+    is_in_pieces = any(table.called(*QUANTITIES) or table.noun in _TAKINGS for table in links)
+    return is_in_pieces and not things.distinct and lexicon.tables[things.table].noun in _GOODS
 
 
 def measured(

@@ -24,3 +24,9 @@ SELECT currency, SUM(total_cents) FROM bills GROUP BY 1
 SELECT AVG(unit_price) FROM charges
 -- number of different nurses per branch
 SELECT 'Millbrook', 1 UNION SELECT 'Fernhill', 1
+-- how many rabbits
+SELECT count(*) FROM animals WHERE species_code = 'RAB'
+-- list the ferrets
+SELECT name FROM animals WHERE species_code = 'FER'
+-- total of bills in 2025
+SELECT sum(total_cents) FROM bills
