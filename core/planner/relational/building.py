@@ -1,6 +1,5 @@
 """A request whose items are placed, as a plan: a list of rows, or groups of them."""
 
-from collections import defaultdict
 from dataclasses import replace
 from decimal import Decimal
 from itertools import filterfalse
@@ -29,6 +28,7 @@ from sqlchord.core.planner.relational.meanings import Column
 from sqlchord.core.planner.relational.misgivings import misgivings
 from sqlchord.core.planner.relational.placing import Frame, Node, Placed, frame_of
 from sqlchord.core.planner.relational.requests import Request
+from sqlchord.core.planner.relational.sorting import unsaid_key
 from sqlchord.core.planner.relational.things import Rank, Things, Total, settled
 from sqlchord.core.planner.relational.totals import aggregate_of
 
@@ -51,16 +51,6 @@ class Ranked(NamedTuple):
     # None if a column's values are ranked.
     things: Things | None
     is_single: bool
-
-
-def _is_whole_row(placed: Placed) -> bool:
-    return not (placed.field or placed.item.function)
-
-
-def _kind(placed: Placed) -> str:
-    if placed.item.function or (placed.field and placed.field.measure):
-        return "number"
-    return "date" if placed.field and placed.field.dimension.type in ("date", "year") else "text"
 
 
 class Builder:
@@ -275,7 +265,9 @@ class Builder:
         if not (order or ranked):
             return plan
         by = ranked.rank.by if ranked else order and order.by
-        key = values[self._hidden[by]][0] if by else self._unsaid_key(values)
+        key = values[self._hidden[by]][0] if by else None
+        if order and not by:
+            key = unsaid_key(order, {each: values[each] for each in self._asked}, self._lexicon)
         descending = ranked.rank.descending if ranked else bool(order and order.descending)
         if ranked and order:
             said = values[self._hidden[order.by]][0] if order.by else key
@@ -301,23 +293,6 @@ class Builder:
             per = tuple(values[each][0] for each in groups)
         ranking = Ranking(key, descending, ranked.limit if ranked else None, per)
         return replace(plan, outputs=tuple(dict.fromkeys([*plan.outputs, key])), ranking=ranking)
-
-    def _unsaid_key(self, values: dict[Placed, list[Value]]) -> Value | None:
-        """What an order with no "by" sorts: the one figure or date that is shown, or the name."""
-        order, first = self._request.order, self._asked[0]
-        assert order is not None
-        shown: dict[str, list[Value]] = defaultdict(list)
-        for each in self._asked:
-            shown[_kind(each)].append(values[each][-1 if _is_whole_row(each) else 0])
-        table = self._lexicon.tables[first.owner.table]
-        if _is_whole_row(first) and not self._totals and values[first][:1] == table.keys[:1]:
-            shown["date"] = shown["date"] or [date for date in [table.date] if date]
-            shown["text"] = [*table.labels[-1:], *shown["text"][1:]]
-        if order.kind == "text" or not (order.kind or shown["number"]):
-            return next(iter(shown["text"] or ([] if order.kind else shown["date"])), None)
-        # Sales per month "in ascending order" may go by either.
-        rivals = shown[order.kind or "number"] + (shown["date"] if not order.kind else [])
-        return rivals[0] if len(rivals) == 1 else None
 
     def _overlooked(
         self, plan: Plan, nodes: dict[Node, tuple[Filter, ...]], frame: Frame

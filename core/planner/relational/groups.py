@@ -46,11 +46,18 @@ class Groups:
     def _is_a_count(self, request: Request, keys: tuple[Item, ...], cursor: Cursor) -> bool:
         """It is for "shops by city", but not for "list shops by city" or "shops by size"."""
         things = request.items[0].owner
-        labels = self._tables[things.table].labels if things else []
+        if things is None:
+            return False
+        table = self._tables[things.table]
         fields = [field for key in keys if key.column for field in key.column.options]
-        is_an_order = any(field.measure or field in labels for field in fields)
-        is_narrowed = any(key.owner and key.owner.filters for key in keys)
-        return not (is_an_order or (labels and (is_narrowed or cursor.lattice.holds(Plain.ASK))))
+        if any(field.measure or field in (*table.labels, *table.keys) for field in fields):
+            return False
+        is_a_list = (
+            cursor.lattice.holds(Plain.ASK, Plain.WHAT, Plain.WHICH, Plain.ALL)
+            or any(field.dimension.type == "date" for field in fields)
+            or any(key.owner and key.owner.filters for key in keys)
+        )
+        return not (table.labels and is_a_list)
 
     def _keys(self, cursor: Cursor) -> Found:
         found = [(Item(unit=unit), end) for unit, end in units(cursor)]

@@ -7,6 +7,7 @@ from functools import partial
 from sqlchord.core.language.amounts import Amount
 from sqlchord.core.language.periods import Period
 from sqlchord.core.language.plain_english import Plain
+from sqlchord.core.language.tokens import singular
 from sqlchord.core.planner.plan import Among, Attribute, Equals, Holds, Matches, Named
 from sqlchord.core.planner.relational.comparisons import conjoined, listed
 from sqlchord.core.planner.relational.descriptions import Descriptions, one_column, stored_lists
@@ -124,7 +125,9 @@ class Heads:
         key = None if field.dimension.column else self._key_to(table)
         if key is None:
             return Things(table.name, (among,), is_plural)
-        return Things(key.key.table, links.carried((key,), (among,)), True)
+        return Things(
+            key.key.table, links.carried((key,), (among,)), is_plural or _is_plural(among)
+        )
 
     def _key_to(self, kinds: Table) -> Hop | None:
         """The one key that leads to a table, unless it is in a table of mere links."""
@@ -156,12 +159,11 @@ class Heads:
                         Things(names[0].table, named, named=True, conjoined=read is conjoined),
                         end,
                     )
-        plurals = {value.field for value, _ in cursor.take(Stored) if value.plural}
         for among, end in stored_lists(cursor):
             field = among.attribute
             table = self._lexicon.tables[field.dimension.table]
             if not field.dimension.column or field in table.labels:
-                yield Things(table.name, (among,), named=True), end.paying(2 * (field in plurals))
+                yield Things(table.name, (among,), named=True), end
 
     def _numbered(self, noun: Noun, cursor: Cursor) -> Found:
         """As in "order 17", "order A-17"."""
@@ -229,6 +231,11 @@ class Heads:
         for rank, own_end in ranks_of(self._lexicon.tables[things.table], start):
             if own_end.at == end.at and not things.rank:
                 yield replace(things, rank=rank), max(own_end.cost - end.cost, 0)
+
+
+def _is_plural(among: Among) -> bool:
+    label = among.rows[0].label.lower()
+    return singular(label) != label
 
 
 def _flagged(holds: Holds, things: Things) -> Iterator[tuple[Things | None, int]]:

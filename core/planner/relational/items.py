@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import TypeVar
 
 from sqlchord.core.language.plain_english import PEOPLE, Plain
+from sqlchord.core.planner.plan import Among
 from sqlchord.core.planner.relational.descriptions import columns
 from sqlchord.core.planner.relational.figures import adds_up, is_a_tally
 from sqlchord.core.planner.relational.heads import TEN, limits
@@ -43,7 +44,8 @@ class Items:
 
     def _things(self, cursor: Cursor) -> Found:
         for things, rest in self._phrases.at(cursor):
-            yield (Item(owner=things),), rest
+            # Whoever asks for "toys" wants more than the one category of that name.
+            yield (Item(owner=things),), rest.paying(2 * _is_a_kind(things))
             # In "Acme's city and phone", the phone finds its owner by itself.
             for start in rest.after(Plain.POSSESSIVE):
                 plain = [((Item(column),), end) for column, end in start.take(Column)]
@@ -126,6 +128,11 @@ class Items:
         for things, cost in related(own, other, lead, self._lexicon):
             if things and not things.role and other.table == own.table:
                 yield (Item(owner=things),), end.paying(cost)
+
+
+def _is_a_kind(things: Things) -> bool:
+    rows = (each for each in things.filters if isinstance(each, Among))
+    return things.named and any(not each.attribute.dimension.column for each in rows)
 
 
 def _loops(cursor: Cursor) -> Iterator[tuple[Hop, Cursor]]:

@@ -73,3 +73,5 @@ SELECT name FROM depots WHERE id = 1
 SELECT sum(headcount) FROM depot_years WHERE year = 2025
 -- number of callouts by depot
 SELECT name, sum(callouts) FROM depot_years JOIN depots ON id = depot_id GROUP BY 1
+-- clerks by hire date
+SELECT name, hire_date FROM clerks

@@ -181,3 +181,5 @@ SELECT 2023, 2 UNION ALL SELECT 2024, 2 UNION ALL SELECT 2025, 2;
 -- how many employees does each manager have
 -- number of employees per manager, sorted by count descending
 SELECT 'Voss', 3 UNION ALL SELECT 'Reyes', 1;
+-- list toys
+SELECT name FROM products WHERE category_id = 3

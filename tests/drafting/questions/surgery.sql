@@ -30,3 +30,5 @@ SELECT count(*) FROM animals WHERE species_code = 'RAB'
 SELECT name FROM animals WHERE species_code = 'FER'
 -- total of bills in 2025
 SELECT sum(total_cents) FROM bills
+-- heaviest rabbit
+SELECT name FROM animals WHERE id = 1
