@@ -192,6 +192,8 @@ def _dated(terms: Sequence[Term]) -> Folded:
             count = 2
         case _:
             return None
+    if when.link is Sense.VERSUS:
+        raise UnreadError(cue, when, reason="Ask for each period apart.")
     dated = Dated(cue.dimensions[0], when.periods, words=f"{cue.words} {when.words}")
     return [*between, dated], count + len(between)
 

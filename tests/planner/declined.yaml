@@ -64,6 +64,9 @@ financials:
   - tessaly highest close 2024 vs 2025
   - tessaly average close H1 2025 vs H2 2025
   - tessaly total volume by year, march 2025 vs april 2025
+  - which day did tessaly close highest in 2024 vs 2025
+  - how many companies founded in 1990 vs 1995
+  - best performing largest stocks in 2025
 transactions:
   - how much did foxglade invest in 2022
   - top 5 investors by total funding

@@ -222,3 +222,7 @@ AND data_item_id = [Total Revenue] AND fiscal_year IN (2024, 2025);
 
 -- ? how many companies had net income between -$5000 and $2bn in 2024
 SELECT COUNT(*) FROM annual WHERE data_item_id = [Net Income] AND fiscal_year = 2024 AND usd_value BETWEEN -0.005 AND 2000;
+
+-- ? largest company in texas vs california
+SELECT MAX(market_cap) FROM market_cap JOIN company USING (company_id) WHERE pricing_date = '2026-06-30'
+AND state_id IN (KEY('state', 'Texas'), KEY('state', 'California')) GROUP BY state_id;

@@ -4,7 +4,15 @@ from sqlchord.core.language.english import Sense
 from sqlchord.core.language.terms import Flag, Head, Names, Signed, Superlative, Term, Topic, Word
 from sqlchord.core.packs.semantics import Measure
 from sqlchord.core.planner.filters import Where
-from sqlchord.core.planner.phrases import GREATEST_FIRST, RANKS, SORTS, UNITS, Limit, the_limit
+from sqlchord.core.planner.phrases import (
+    GREATEST_FIRST,
+    RANKS,
+    SORTS,
+    UNITS,
+    Limit,
+    is_ranking,
+    the_limit,
+)
 from sqlchord.core.planner.plan import Attribute
 from sqlchord.core.planner.subjects.asks import Ask
 from sqlchord.core.planner.subjects.request import Order, Request
@@ -94,7 +102,11 @@ def _ranked(request: Request, at: int, word: Word) -> Ask | None:
         ):
             raise UnreadError(word, by.term, reason="It ranks in two ways.")
         return by
-    if word.sense in _BY_SIZE and names_members and not any(ask.is_change for ask in near):
+    # "Biggest stock gainers" ranks by the change, unless another word does: "biggest stocks that
+    # fell the most" ranks twice.
+    is_alone = sum(is_ranking(t) and not says(t, Sense.TOP) for t in request.terms) == 1
+    ranks_change = is_alone and any(ask.is_change for ask in near)
+    if word.sense in _BY_SIZE and names_members and not ranks_change:
         return asks.imply(request.subject.size, word, at)
     if len(free := [ask for ask in near or asks if not ask.limits]) == 1:
         return free[0]

@@ -62,15 +62,20 @@ def _listed(request: Request, run: Figure | None) -> Plan:
         (request.named == 1 and (is_rank_among_others or not run)) or (run and request.by_time)
     ):
         raise UnreadError(order.term, reason="It does not say over what period.")
-    if order and order.limit and summaries.compared_periods(request) and not request.time_focus:
+    # "Which year, 2023 vs 2024" picks one of the two, but "the high, 2023 vs 2024" wants both.
+    compared = summaries.compared_periods(request)
+    if order and order.limit and compared and request.time_focus != compared.periods[0].unit:
         raise UnreadError(order.term, reason="Ask for each period apart.")
     if request.groups and not (order and order.limit):
         raise UnreadError(reason="It does not say what to show for each group.")
     attributes = [*(Attribute(where.dimension) for where in request.compared), *request.attributes]
     attributes += [order.by] if order and isinstance(order.by, Attribute) else []
     outputs: list[Value] = [*request.groups, Identity(), *attributes, *asks.values()]
-    per: tuple[Value, ...] = (Identity(),) if run and request.named > 1 else tuple(request.groups)
-    return _plan(request, outputs, dict(asks), per)
+    sides = [Attribute(where.dimension) for where in request.compared if where.link is Sense.VERSUS]
+    per: tuple[Value, ...] = (
+        (Identity(),) if run and request.named > 1 else (*request.groups, *sides)
+    )
+    return _plan(request, outputs, dict(asks), tuple(dict.fromkeys(per)))
 
 
 def _summed(request: Request, functions: dict[Ask, Function], run: Figure | None) -> Plan:
