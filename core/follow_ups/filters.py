@@ -6,7 +6,7 @@ from sqlchord.core.dataset import Dataset
 from sqlchord.core.follow_ups.edits import FIGURE, Edit, Meaning, Wish
 from sqlchord.core.follow_ups.facts import Facet
 from sqlchord.core.follow_ups.lists import find_item, joined, swap_or_join, without
-from sqlchord.core.follow_ups.parts import Kind, Part
+from sqlchord.core.follow_ups.parts import Cut, Kind, Part
 from sqlchord.core.follow_ups.phrasing import Mode
 from sqlchord.core.grounding.catalog import Row
 from sqlchord.core.language.english import Sense
@@ -15,6 +15,7 @@ from sqlchord.core.language.vocabulary import dimensions_of
 from sqlchord.core.packs.paths import fans_out, path_to
 from sqlchord.core.packs.semantics import Dimension
 from sqlchord.core.planner.filters import dimensions_holding
+from sqlchord.core.planner.named import named_in
 from sqlchord.core.planner.unread import says
 
 # These say which part a name or a filter plays.
@@ -58,7 +59,7 @@ def place_filter(wish: Wish) -> list[Meaning]:
 def _in_place_of(wish: Wish, old: Part) -> list[Meaning]:
     replacing = [Edit(text, wish.changes) for text in _replacements(wish, old)]
     is_held = all(find_item(item, old) for item in wish.part.items)
-    may_hold_too = not is_held and _holds_several(old, wish.earlier.dataset)
+    may_hold_too = not is_held and _holds_several(old, wish.earlier)
     if not old.is_led_by(Sense.NOT):
         meanings = swap_or_join(wish, old, replacing)
         return _with_both(wish, old, meanings) if may_hold_too else meanings
@@ -76,10 +77,11 @@ def _in_place_of(wish: Wish, old: Part) -> list[Meaning]:
     return [turned] if wish.mode is Mode.ONLY else [replacing, turned]
 
 
-def _holds_several(part: Part, dataset: Dataset) -> bool:
-    """Whether one subject may have several such rows, as a company is in several indexes."""
-    meant = dimensions_meant(part, dataset) if part.kind is Kind.FILTER else []
-    return any(fans_out(path_to(each, dataset.pack.schema)) for each in meant)
+def _holds_several(part: Part, earlier: Cut) -> bool:
+    """Whether one row may have several such: a company its indexes, or a round its investors."""
+    roles = [named.role for named in named_in(earlier.plans[0]) if named.role]
+    meant = dimensions_meant(part, earlier.dataset) if part.kind is Kind.FILTER else roles
+    return any(fans_out(path_to(each, earlier.dataset.pack.schema)) for each in meant)
 
 
 def _with_both(wish: Wish, old: Part, meanings: list[Meaning]) -> list[Meaning]:

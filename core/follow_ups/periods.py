@@ -70,11 +70,18 @@ def anchored(text: str, earlier: Cut) -> str:
 
 
 def closed_span(old: Term, new: Term) -> str | None:
-    """After "since 2010", "until 2012" may be the other end of the span."""
+    """After "since 2010", "until 2012" may be the other end of the span.
+
+    After "2023", "since March" may likewise stop where 2023 does.
+    """
     match old, new:
-        case When((span,)), When((Period(None, date() as end),)) if not span.is_single:
+        case When((span,)), When((Period(None, date() as end),)) if not span.is_single or _cuts(
+            span, end
+        ):
             first, last = span.start, end
-        case When((Period(None, date() as end),)), When((Period(date() as start, None),)):
+        case When((Period(_, date() as end) as span,)), When((Period(date() as start, None),)) if (
+            span.start is None or _cuts(span, start)
+        ):
             first, last = start, end
         case _:
             return None
@@ -82,6 +89,12 @@ def closed_span(old: Term, new: Term) -> str | None:
         return None
     is_years = (first.month, first.day, last.month, last.day) == (1, 1, 12, 31)
     return f"from {first.year} to {last.year}" if is_years else f"from {first} to {last}"
+
+
+def _cuts(span: Period, day: date) -> bool:
+    """Whether the day is inside a span that was named. "The last 5 years" names no end."""
+    is_named = span.is_single or span.ends
+    return bool(is_named and span.start and span.end and span.start < day < span.end)
 
 
 def _moved(periods: list[Period], unit: str, steps: int) -> str | None:

@@ -33,6 +33,9 @@ def is_whole(cut: Cut) -> bool:
     """Whether it says both what it is about and what it wants to know."""
     if not (cut.of(Kind.NAME) or cut.nouns) or refers_back(cut):
         return False
+    # "Backed by Acme" does not say what is.
+    if isinstance(cut.pieces[0].term, Action) and not cut.nouns:
+        return False
     is_a_listing = re.match(r"(?:list|name|find)\b", cut.text, re.IGNORECASE)
     has_verb = any(
         isinstance(term, Action | Cue | SizeWord) or says(term, *_WH_WORDS) for term in cut.loose
