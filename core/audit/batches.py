@@ -18,6 +18,7 @@ from sqlchord.core.audit.tables import batches, questions
 
 _USAGE = [batches.c[name] for name in Usage.model_fields]
 _IS_BATCH = batches.c.id == sa.bindparam("batch")
+_HEADER = batches.select().where(_IS_BATCH)
 # A failure that was retried has given its place in the batch to the retry.
 _IN_BATCH = sa.and_(questions.c.batch_id == sa.bindparam("batch"), questions.c.retried_as.is_(None))
 _OPEN_IN_BATCH = sa.and_(questions.c.batch_id == sa.bindparam("batch"), IS_OPEN)
@@ -122,7 +123,7 @@ class Batches:
             )
 
     def header(self, batch_id: str) -> Header | None:
-        return next(iter(self._headers(batches.c.id == batch_id)), None)
+        return next(map(_header, self._database.read(_HEADER, batch=batch_id)), None)
 
     def written_to(self, output: str) -> Header | None:
         return next(iter(self._headers(batches.c.output == output, limit=1)), None)

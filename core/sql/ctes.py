@@ -12,9 +12,9 @@ from sqlchord.core.errors import QueryError
 _MATERIALIZING_DIALECTS = ("duckdb", "postgres", "sqlite")
 
 
-def expand_ctes(query: exp.Query, dataset: Dataset, as_of: date) -> exp.Query:
-    """A copy of `query` that defines the pack's CTEs that it uses, with `:as_of` bound."""
-    query = query.copy()
+def expand_ctes(query: exp.Query, dataset: Dataset, as_of: date, copy: bool = True) -> exp.Query:
+    """`query` with the pack's CTEs that it uses defined, and with `:as_of` bound."""
+    query = query.copy() if copy else query
     needed: dict[str, exp.Expr] = {}
     _collect(query, dataset, needed, ())
     if needed:

@@ -72,7 +72,8 @@ def execute(linked: Linked, generation: Generation, dataset: Dataset) -> Executi
 
 def complete_query(sql: str, question: Question, dataset: Dataset) -> exp.Query:
     """Generated SQL as a tree, with the pack's CTEs that it uses."""
-    return expand_ctes(parse_query(sql, dataset.warehouse.dialect), dataset, question.as_of)
+    query = parse_query(sql, dataset.warehouse.dialect)
+    return expand_ctes(query, dataset, question.as_of, copy=False)
 
 
 def _unproven(generation: Generation, claims: list[Claim], fault: str) -> Execution:
