@@ -5,6 +5,7 @@ from typing import Any
 
 from sqlchord.core.answers import Usage
 from sqlchord.core.audit.records import Entry, Step
+from sqlchord.core.usage import total_usage
 
 STAGES = ("lookup", "retrieval", "entities", "schema", "generation", "execution")
 
@@ -40,10 +41,4 @@ def unread_words(steps: list[Step]) -> list[str]:
 
 
 def usage_of(steps: list[Step]) -> Usage:
-    costs = [step.cost for step in steps]
-    return Usage(
-        model_calls=sum(step.model_calls for step in steps),
-        input_tokens=sum(step.input_tokens for step in steps),
-        output_tokens=sum(step.output_tokens for step in steps),
-        cost=None if None in costs else sum(filter(None, costs)),
-    )
+    return total_usage([Usage.model_validate(step, from_attributes=True) for step in steps])
