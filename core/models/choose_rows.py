@@ -95,7 +95,7 @@ def choose_rows(
 
 
 def _matches(spans: Spans, dataset: Dataset) -> Iterator[str]:
-    for row in spans.rows:
+    for row in dict.fromkeys(spans.rows):
         if (column := f"{row.table}.{row.column}") in dataset.pack.references.values:
             yield f'- "{row.words}" could be {column} {stored_value(row.label)}'
         else:

@@ -1,12 +1,13 @@
 """Entity linking: from each mention to a key."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from sqlchord.core.answers import Choice, Key, Question
 from sqlchord.core.artifacts import Entities, Link, Lookup
 from sqlchord.core.dataset import Dataset
 from sqlchord.core.grounding.linking import link_mention
 from sqlchord.core.grounding.name_index import NameIndex
+from sqlchord.core.grounding.names import read_name
 from sqlchord.core.grounding.resolver import resolve_mentions
 from sqlchord.core.grounding.typed_keys import row_with_key
 from sqlchord.core.language.spans import Mention
@@ -29,7 +30,7 @@ def link_entities(question: Question, lookup: Lookup, dataset: Dataset) -> Entit
         full = found[in_full[mention]] if mention in in_full else None
         by_name = _reconciled(found[mention], _said_as(full, mention.text), question.pins)
         link = (
-            by_name or _by_key(mention, dataset) or _by_holder(mention, lookup, question, dataset)
+            by_name or _by_key(mention, dataset) or _candidate(mention, lookup, question, dataset)
         )
         if link:
             links.append(link)
@@ -53,18 +54,27 @@ def _by_key(mention: Mention, dataset: Dataset) -> Link | None:
     return Link(mention=mention.text, how="its key", **dict(row)) if row else None
 
 
-def _by_holder(
+def _candidate(
     mention: Mention, lookup: Lookup, question: Question, dataset: Dataset
 ) -> Link | None:
-    """The company that reports for an absent one. It is another entity, so only a candidate."""
-    if not (name := lookup.reported_as.get(mention.text)):
-        return None
-    holder = mention.model_copy(update={"text": name})
-    link = _said_as(_link_all([holder], dataset, question.pins)[holder], mention.text)
-    if link is None or link.id in question.pins:
-        return link
-    how = f'none, but "{name}" is said to report for it'
-    return link.model_copy(update={"how": how, "namesakes": _choices(link)})
+    """For a name that is not held, an entity that may stand for it. Generation must confirm it."""
+    for name, how in _other_names(mention, lookup):
+        other = mention.model_copy(update={"text": name})
+        if link := _said_as(_link_all([other], dataset, question.pins)[other], mention.text):
+            doubted = link.model_copy(update={"how": how, "namesakes": _choices(link)})
+            return link if link.id in question.pins else doubted
+    return None
+
+
+def _other_names(mention: Mention, lookup: Lookup) -> Iterator[tuple[str, str]]:
+    """Names to try, each with how a match by it is to be described."""
+    full_name = lookup.full_names.get(mention.text, "")
+    # With a legal form only a whole name matches. But this one is the model's, and may be of
+    # another time than the warehouse's: "Acme, Inc." was once "Acme Motors".
+    if (name := read_name(full_name)).form:
+        yield " ".join(name.words), f'only a part of "{full_name}"'
+    if holder := lookup.reported_as.get(mention.text):
+        yield holder, f'none, but "{holder}" is said to report for it'
 
 
 def _said_as(link: Link | None, words: str) -> Link | None:

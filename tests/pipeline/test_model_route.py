@@ -376,6 +376,19 @@ def test_the_holder_of_an_absent_name_is_only_a_candidate(ask, model, singled_ou
     assert '"Bramblecote Farm" is said to report for it' in model.prompts["sql"][0]
 
 
+@pytest.mark.parametrize(
+    ("singled_out", "status"), [(True, "answered"), (False, "needs_clarification")]
+)
+def test_a_legal_form_that_the_model_adds_leaves_a_candidate(ask, model, singled_out, status):
+    model.says(
+        rows=choice(words="the hedge people", full_name="Bramblecote, Inc."),
+        sql=query(kilos(), singled_out=singled_out),
+    )
+    answer = ask("weight of quince gathered by the hedge people")
+    assert answer.status == status
+    assert f"grower.grower_id = {BRAMBLE}" in model.prompts["sql"][0]
+
+
 def test_a_holder_never_displaces_a_name_that_is_held(ask, model):
     model.says(rows=choice(reported_as="O'Dell Orchards"))
     assert ask(QUESTION).rows == [[75.5]]
