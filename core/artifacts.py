@@ -94,6 +94,11 @@ class Link(Record):
     # Every entity that fits as well as this one, itself first; empty when the link is settled.
     namesakes: list[Choice] = []
 
+    def settled_on(self, choice: Choice, how: str = "the only namesake with such data") -> "Link":
+        return Link(
+            mention=self.mention, table=choice.table, id=choice.id, label=choice.label, how=how
+        )
+
 
 class Entities(Artifact):
     links: list[Link] = []

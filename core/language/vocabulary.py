@@ -138,12 +138,12 @@ class Vocabulary:
         return [measure.item, *reference.synonyms.get(measure.item, [])]
 
     def _add_rows(self) -> None:
-        currencies = self._pack.semantics.currencies
+        currencies, events = self._pack.semantics.currencies, self._pack.semantics.events.values()
         for dimension in sorted(dimensions_of(self._pack), key=lambda dimension: dimension.cued):
             table = end_of(dimension, self._pack.schema)
             if dimension.column:
                 self._add_values(f"{table}.{dimension.column}")
-            elif not _is_kind(dimension, self._pack):
+            elif not any(event.tells_kind(dimension) for event in events):
                 self._add_table(table, dimension.rows)
         if currencies:
             self._add_table(currencies.table, [])
@@ -210,11 +210,6 @@ def dimensions_of(pack: Pack) -> list[Dimension]:
 def item_table(series: Series, pack: Pack) -> str:
     key = series.items and pack.schema.foreign_key(*series.items.item.rsplit(".", 1))
     return key.target if key else ""
-
-
-def _is_kind(dimension: Dimension, pack: Pack) -> bool:
-    event = pack.semantics.events.get(dimension.table)
-    return bool(event and dimension.path == [f"{event.table}.{event.kind}"])
 
 
 def _telling_names(rows: list[Row]) -> Iterator[tuple[Row, list[str]]]:

@@ -292,6 +292,10 @@ class Event(Concept):
     def own_role(self) -> Role:
         return next(iter(self.roles.values()))
 
+    def tells_kind(self, dimension: Dimension) -> bool:
+        """Whether the dimension's values are this event's kinds."""
+        return dimension.path == [f"{self.table}.{self.kind}"]
+
 
 class Rates(PackModel):
     """A table of how much of each currency one unit of the default currency buys, by day."""

@@ -91,8 +91,4 @@ def _choose(plans: Sequence[Plan], links: Sequence[Link], dataset: Dataset) -> B
 
 
 def _alternatives(link: Link) -> list[Link]:
-    how = "the only namesake with such data"
-    return [
-        Link(mention=c.mention, table=c.table, id=c.id, label=c.label, how=how)
-        for c in link.namesakes
-    ] or [link]
+    return [link.settled_on(choice) for choice in link.namesakes] or [link]

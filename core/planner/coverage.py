@@ -13,7 +13,6 @@ from sqlchord.core.language.periods import Period, containing
 from sqlchord.core.packs.measures import series_of
 from sqlchord.core.packs.paths import end_of
 from sqlchord.core.planner.binding import Binding
-from sqlchord.core.planner.named import named_in
 from sqlchord.core.planner.plan import (
     Aggregate,
     Change,
@@ -110,7 +109,7 @@ def _opening(figure: Figure) -> Figure | None:
 
 
 def _mentions(plan: Plan) -> list[int]:
-    return [at for each in named_in(plan) for at in each.mentions]
+    return [at for each in plan.named for at in each.mentions]
 
 
 def _has(binding: Binding, at: int, figures: list[Figure | Change], dataset: Dataset) -> bool:

@@ -9,7 +9,6 @@ from sqlchord.core.language.tokens import plural
 from sqlchord.core.packs.measures import series_of, stored_measures
 from sqlchord.core.packs.pack import Pack
 from sqlchord.core.packs.semantics import Measure, Subject
-from sqlchord.core.planner.named import named_in
 from sqlchord.core.planner.plan import (
     Aggregate,
     Among,
@@ -40,7 +39,7 @@ def presence(plan: Plan, pack: Pack) -> Iterator[Plan]:
     """Plans that have rows if the named entities have data of the sort asked for, at any time."""
     for part in parts_of(plan, Plan):
         kinds = _filters(part, OfKind)
-        named = named_in(part)
+        named = part.named
         # An excluded name is in the wrong role if it never plays that one.
         for name in _filters(part, Named):
             if name.negated and name.role:
@@ -80,7 +79,7 @@ def must_have_rows(plan: Plan, pack: Pack) -> bool:
         return all(each.value == Aggregate("count") for each in parts_of(plan, Compare))
     is_look_up = all(isinstance(each, Named | OfKind | Sized) for each in plan.filters)
     event = pack.semantics.events.get(plan.table)
-    return is_look_up and len(named_in(plan)) == 1 and not (event and event.complete)
+    return is_look_up and len(plan.named) == 1 and not (event and event.complete)
 
 
 def _filters(plan: Plan, sort: type[Part]) -> list[Part]:
@@ -114,7 +113,7 @@ def _at_any_time(figures: Sequence[Figure], pack: Pack) -> list[Figure]:
 
 
 def _figure_causes(plan: Plan, pack: Pack, labels: Sequence[str], holder: str) -> Checks:
-    named = named_in(plan)
+    named = plan.named
     whose = f" for {_whose(named, labels)}" if named else ""
 
     def holding(*figures: Figure) -> Plan:
@@ -154,7 +153,7 @@ class _Events:
         # Where every event is held, having had none is an answer.
         if self._event.complete:
             return
-        for named in named_in(self._plan):
+        for named in self._plan.named:
             role = named.role
             part = role.title if role and role != self._event.own_role else "their subject"
             whose = _whose([named], labels)
@@ -182,7 +181,7 @@ class _Events:
         is_summed = any(
             isinstance(value, Aggregate) and isinstance(value.of, Size) for value in plan.outputs
         )
-        if not (is_summed or (sized in plan.filters and named_in(plan))):
+        if not (is_summed or (sized in plan.filters and plan.named)):
             return
         matching = [
             each
@@ -194,5 +193,5 @@ class _Events:
 
     def _holding(self, *filters: Filter) -> Plan:
         # With the named parties' roles filled, by anyone: their data may end sooner.
-        roles = dict.fromkeys([self._event.own_role, *(each.role for each in named_in(self._plan))])
+        roles = dict.fromkeys([self._event.own_role, *(each.role for each in self._plan.named)])
         return Plan(self._plan.table, tuple(map(Identity, roles)), (*self._kinds, *filters))

@@ -282,6 +282,11 @@ class Plan:
     keeps_unknown: bool = False
 
     @property
+    def named(self) -> list[Named]:
+        """Its own filters that pick entities by name, and not those that exclude any."""
+        return [each for each in self.filters if isinstance(each, Named) and not each.negated]
+
+    @property
     def is_grouped(self) -> bool:
         return any(map(is_aggregate, self.outputs)) or any(map(is_on_groups, self.filters))
 

@@ -10,7 +10,6 @@ from sqlchord.core.language.periods import Period, quarter_of
 from sqlchord.core.language.tokens import plural
 from sqlchord.core.packs.measures import stored_measures
 from sqlchord.core.packs.pack import Pack
-from sqlchord.core.planner.named import named_in
 from sqlchord.core.planner.plan import (
     FUNCTION_WORDS,
     SCALE_NAMES,
@@ -253,7 +252,7 @@ class Wording:
             within = "".join(f", in each {self._value(value)}" for value in ranking.per)
             yield "ranking", f"by {self._value(ranking.value)}, {order}{kept}{within}"
         yield from (("default", note) for note in plan.notes)
-        if next(parts_of(plan, Figure), None) and not named_in(plan):
+        if next(parts_of(plan, Figure), None) and not plan.named:
             yield "default", "Those that lack a needed figure are left out."
         needs_size = [
             plan.ranking and plan.ranking.limit and plan.ranking.value,

@@ -2,7 +2,6 @@
 
 from sqlglot import exp
 
-from sqlchord.core.answers import Choice
 from sqlchord.core.artifacts import Link, Linked
 from sqlchord.core.dataset import Dataset
 from sqlchord.core.stages.key_use import finds_data, key_literals, with_key
@@ -22,7 +21,7 @@ def choose_namesake(
     doubtful = len(link.namesakes) == 1
     # A model may choose only where there is something to choose by.
     if singled_out and (described or doubtful or _names_differ(link, linked)):
-        return query, _settled(link, used[0], "the model's choice among the matches")
+        return query, link.settled_on(used[0], "the model's choice among the matches")
     # Having data does not make an entity the one that was described, or a weak match a sure one.
     if described or doubtful or len(link.namesakes) > MAX_TRIALS:
         return None
@@ -30,14 +29,10 @@ def choose_namesake(
     with_data = [c for c, trial in trials.items() if finds_data(trial, linked.question, dataset)]
     if len(with_data) != 1:
         return None
-    return trials[with_data[0]], _settled(link, with_data[0], "the only namesake with such data")
+    return trials[with_data[0]], link.settled_on(with_data[0])
 
 
 def _names_differ(link: Link, linked: Linked) -> bool:
     """Whether the full form that the model gave the mention can tell the namesakes apart."""
     labels = {choice.label.casefold() for choice in link.namesakes}
     return link.mention in linked.lookup.full_names and len(labels) == len(link.namesakes)
-
-
-def _settled(link: Link, choice: Choice, how: str) -> Link:
-    return Link(mention=link.mention, table=link.table, id=choice.id, label=choice.label, how=how)

@@ -18,7 +18,7 @@ from sqlchord.core.language.terms import (
 from sqlchord.core.packs.paths import end_of
 from sqlchord.core.packs.semantics import Dimension, Role
 from sqlchord.core.planner.events.inquiry import Inquiry
-from sqlchord.core.planner.events.kinds import is_noun, tells_kind
+from sqlchord.core.planner.events.kinds import is_noun
 from sqlchord.core.planner.events.participants import Participant, describes_subject
 from sqlchord.core.planner.events.roles import Casting, role_of
 from sqlchord.core.planner.filters import Currency, Where
@@ -227,7 +227,7 @@ def _attribute(inquiry: Inquiry, topic: Topic, owner: Party | None) -> Attribute
 def _applies(dimension: Dimension, inquiry: Inquiry) -> bool:
     """ "Type" is the kind of event, unless that is settled: then it is that kind's own."""
     kind = inquiry.kind
-    if tells_kind(dimension, inquiry.event):
+    if inquiry.event.tells_kind(dimension):
         return kind is None
     return dimension.kind in (None, kind and kind.name)
 

@@ -35,11 +35,6 @@ def is_sum(term: Term | None) -> bool:
     return isinstance(term, Noun) and term.sums
 
 
-def tells_kind(dimension: Dimension, event: Event) -> bool:
-    """Whether its values are the event's kinds."""
-    return dimension.path == [f"{event.table}.{event.kind}"]
-
-
 def kinds_of(term: Term, event: Event) -> list[Kind]:
     """The kinds that a term can speak of. None at all means that it says nothing about that."""
     match term:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from sqlchord.core.language.english import Sense
 from sqlchord.core.language.terms import SizeWord
 from sqlchord.core.planner.events.inquiry import Inquiry
-from sqlchord.core.planner.events.kinds import is_noun, tells_kind
+from sqlchord.core.planner.events.kinds import is_noun
 from sqlchord.core.planner.events.measures import is_ranked
 from sqlchord.core.planner.events.ranking import DATE
 from sqlchord.core.planner.plan import (
@@ -112,7 +112,7 @@ def _context(inquiry: Inquiry) -> list[Value]:
     event, kind = inquiry.event, inquiry.kind
     dimensions = event.dimensions.values()
     if kind is None:
-        return [Attribute(each) for each in dimensions if tells_kind(each, event)]
+        return [Attribute(each) for each in dimensions if event.tells_kind(each)]
     parties = [Identity(event.roles[kind.party])] if kind.party else []
     attributes = [Attribute(each) for each in dimensions if each.kind == kind.name]
     return [*(party for party in parties if not inquiry.is_shared(party)), *attributes]
