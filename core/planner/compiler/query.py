@@ -52,9 +52,7 @@ class _Compiler:
         self.plan = plan
         self.scope = Scope(statement, plan.table)
         own = (plan.outputs, tuple(each for each in plan.filters if isinstance(each, Compare)))
-        self.values = Values(
-            self.scope, any(each.function == "count" for each in parts_of(own, Aggregate))
-        )
+        self.values = Values(self.scope, set(parts_of(own, Aggregate)))
         self.conditions = Conditions(self.values, lambda inner: compile_keys(inner, statement))
 
     def keys(self) -> exp.Select:

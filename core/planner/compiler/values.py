@@ -1,5 +1,6 @@
 """A plan's values as columns."""
 
+from collections.abc import Set
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -47,10 +48,12 @@ class Columns:
 
 
 class Values:
-    def __init__(self, scope: Scope, counts_all: bool) -> None:
+    def __init__(self, scope: Scope, aggregates: Set[Aggregate]) -> None:
         self.scope = scope
         # Beside a count, a sum must not drop the events that have no size.
-        self._counts_all = counts_all
+        self._counts_all = any(each.function == "count" for each in aggregates)
+        # Nor may a count of parties drop, from the other figures, the events that have none.
+        self._has_several = len(aggregates) > 1
         self.pack = scope.statement.dataset.pack
         self.event: Event | None = self.pack.semantics.events.get(scope.table)
 
@@ -259,7 +262,8 @@ class Values:
                 if isinstance(of, Attribute)
                 else "value"
             )
-            different = exp.Count(this=exp.Distinct(expressions=[self.key(of)]))
+            counted = self.key(of, optional=self._has_several)
+            different = exp.Count(this=exp.Distinct(expressions=[counted]))
             return Columns([(plural(name), different)], different)
         assert of is not None
         function, word = _FUNCTIONS[aggregate.function], FUNCTION_WORDS[aggregate.function]
