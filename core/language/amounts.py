@@ -1,7 +1,7 @@
 """Numbers as analysts type them: 50B, $1.5bn, 25%, three."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from decimal import Decimal
 from typing import Literal
 
@@ -40,6 +40,8 @@ class Amount:
     value: Decimal
     # "large" has a magnitude but no unit, like 50B.
     unit: Literal["dollars", "percent", "times", "large", "plain"] = "plain"
+    # What its word for a magnitude multiplied it by.
+    magnitude: int = field(default=1, compare=False)
 
     @property
     def count(self) -> int | None:
@@ -66,6 +68,9 @@ def read_amount(tokens: Sequence[Token], start: int) -> tuple[Amount, int] | Non
         return None
     at = start + is_negative
     has_dollar_sign = word(at) == "$"
+    # A$ and C$ are other dollars.
+    if has_dollar_sign and at > 0 and tokens[at].joint == "" and _is_country(word(at - 1)):
+        return None
     at += has_dollar_sign
     is_half = (word(at), word(at + 1)) == ("half", "a")
     at += is_half
@@ -81,4 +86,8 @@ def read_amount(tokens: Sequence[Token], start: int) -> tuple[Amount, int] | Non
     named_unit = _UNITS.get(word(at))
     at += bool(named_unit)
     unit = named_unit or ("dollars" if has_dollar_sign else "large" if power else "plain")
-    return Amount(value * 10**power * (-1 if is_negative else 1), unit), at
+    return Amount(value * 10**power * (-1 if is_negative else 1), unit, 10**power), at
+
+
+def _is_country(word: str) -> bool:
+    return word.isalpha() and len(word) <= 2 and word != "us"

@@ -10,7 +10,14 @@ from dateutil.easter import easter
 from dateutil.relativedelta import MO, TH, relativedelta
 
 from sqlchord.core.language.amounts import number_of
-from sqlchord.core.language.numeric_dates import YEARS, full_year, only_day, tied_after
+from sqlchord.core.language.english import Sense
+from sqlchord.core.language.numeric_dates import (
+    YEARS,
+    full_year,
+    is_in_spaced_date,
+    only_day,
+    tied_after,
+)
 from sqlchord.core.language.periods import (
     DAY,
     LENGTHS,
@@ -73,7 +80,14 @@ _END_BEFORE = "endof theendof end yearend ye monthend quarterend atthecloseof"
 _END_AFTER = "yearend end ye monthend quarterend"
 _ONWARDS = "on onward onwards orlater andlater orafter andafter todate tonow topresent totoday"
 # A number after one of these is a count: "top 5 March 2024 deals".
-_RANKING = ("top", "bottom", "largest", "biggest", "smallest")
+_RANKING = {
+    phrase.split()[-1]
+    for sense in (
+        *(Sense.TOP, Sense.BEST, Sense.WORST, Sense.HIGHEST, Sense.LOWEST, Sense.LARGEST),
+        *(Sense.SMALLEST, Sense.NEWEST, Sense.FIRST, Sense.OLDEST),
+    )
+    for phrase in sense.phrases
+} - {"reported"}
 _LONGEST_PHRASE = 4
 _LONGEST_COUNT = 999
 
@@ -93,6 +107,23 @@ class DateReader:
 
     def read(self, at: int) -> tuple[Period, int] | None:
         """The longest phrase about time that begins at `at`, and where it ends."""
+        found = self._longest(at)
+        return None if found and self._follows_another(at, found[1]) else found
+
+    def _follows_another(self, at: int, end: int) -> bool:
+        """Beside "2010", "the previous year" is not the one before today's."""
+        is_relative = any(
+            self._word(place) in ("previous", "prior") and self._word(place + 1) != "to"
+            for place in range(at, end)
+        )
+        return is_relative and any(
+            self._word(place) not in ("this", "current")
+            and (other := self._longest(place))
+            and (other[1] <= at or place >= end)
+            for place in range(len(self.tokens))
+        )
+
+    def _longest(self, at: int) -> tuple[Period, int] | None:
         readings = [*self._moment(at), *self._range(at), *self._open(at), *self._counted(at)]
         whole = [(period, end) for period, end in readings if not self._is_fragment(at, end)]
         return max(whole, key=lambda reading: reading[1], default=None)
@@ -101,10 +132,12 @@ class DateReader:
         """Whether the words are part of a longer date, like the year in 2024/25 or 2024-13."""
         ties = [(before, at) for before in range(max(at - 2, 0), at)]
         ties += [(end - 1, after) for after in (end, end + 1)]
-        return self._ends_impossible_day(at) or any(
+        is_tied = any(
             tied_after(self.tokens, left) == right and self._are_parts(left, right)
             for left, right in ties
         )
+        is_spaced = any(is_in_spaced_date(self.tokens, edge, MONTHS) for edge in {at, end - 1})
+        return is_tied or is_spaced or self._ends_impossible_day(at)
 
     def _are_parts(self, left: int, right: int) -> bool:
         words = [self._word(left), self._word(right)]
@@ -124,7 +157,13 @@ class DateReader:
         return False
 
     def _is_count(self, at: int) -> bool:
-        return at > 0 and self._word(at - 1) in _RANKING
+        """As the number is in "top 5", "which 5" and "10 largest"."""
+        is_led = at > 0 and (self._word(at - 1) in _RANKING or self._word(at - 1) == "which")
+        return is_led or (self._word(at + 1) in _RANKING and self._stands_apart(at))
+
+    def _stands_apart(self, at: int) -> bool:
+        token = self.tokens[at]
+        return len(token.word) <= 2 and token.joint == " " and not token.follows_apostrophe
 
     def _after(self, at: int, phrases: str) -> list[int]:
         """Where each of `phrases`, written without spaces, ends if it begins at `at`."""
@@ -149,7 +188,8 @@ class DateReader:
         for start, fiscal in starts:
             year = self._digits(start, [4])
             two = self._digits(start, [2])
-            if two is not None and (short or start > at or self.tokens[start].follows_apostrophe):
+            is_marked = start > at or (two is not None and self.tokens[start].follows_apostrophe)
+            if two is not None and (is_marked or (short and not self._is_count(start))):
                 year = full_year(two, self.today)
             if year in YEARS and year is not None:
                 yield replace(containing(date(year, 1, 1), "year"), fiscal=fiscal), start + 1
@@ -167,7 +207,9 @@ class DateReader:
         word, after = self._word(at), self._word(at + 1)
         if not (word[:1].isdecimal() or word[:3] in _PART_STARTS):
             return
-        for letter, number in ((word, after), (after, word)):
+        # "Top 3Q24" names a quarter, and "top 3 Q 2024" may not.
+        is_count = bool(after) and self._is_count(at) and self.tokens[at + 1].joint == " "
+        for letter, number in [(word, after)] if is_count else [(word, after), (after, word)]:
             if letter == "q" and number in ("1", "2", "3", "4"):
                 yield part(int(number) * 3, "quarter"), at + 2
             if letter == "h" and number in ("1", "2"):
@@ -259,9 +301,11 @@ class DateReader:
             for unit, end in self._unit(start):
                 if unit != "day" and not self._word(end - 1).endswith("s"):
                     newest = 1 if unit == "quarter" else None
-                    yield replace(units_ago(1, unit, self.today), newest_quarters=newest), end
+                    period = _by_calendar(units_ago(1, unit, self.today))
+                    yield replace(period, newest_quarters=newest), end
         for start in self._after(at, "this current"):
-            yield from ((so_far(unit, self.today), end) for unit, end in self._unit(start))
+            for unit, end in self._unit(start):
+                yield _by_calendar(so_far(unit, self.today)), end
         for end in self._after(at, "yesterday"):
             yield units_ago(1, "day", self.today), end
 
@@ -397,6 +441,11 @@ class DateReader:
     def _back(self, count: int, unit: Unit) -> Period:
         start = self.today - LENGTHS[unit] * count
         return Period(start if self.custom.same_day_start else start + DAY, self.today, None)
+
+
+def _by_calendar(period: Period) -> Period:
+    """Today's quarter is not the fiscal one of the same number, which may be a year off."""
+    return replace(period, fiscal=False) if period.unit == "quarter" else period
 
 
 @cache

@@ -1,7 +1,7 @@
 """Dates in digits, and the signs that hold a date's parts together."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from contextlib import suppress
 from datetime import date
 
@@ -39,3 +39,22 @@ def tied_after(tokens: Sequence[Token], at: int) -> int | None:
     if following[0].word in _SEPARATORS:
         return at + 2 if len(following) == 2 and following[1].joint == "" else None
     return at + 1 if following[0].start > tokens[at].end else None
+
+
+def is_in_spaced_date(tokens: Sequence[Token], at: int, months: Container[str]) -> bool:
+    """Whether the token is the year in a date such as 2025 03 14, 14 3 2025 or 2025 03."""
+
+    def word(place: int) -> str:
+        return tokens[place].word if 0 <= place < len(tokens) else ""
+
+    def is_part(place: int) -> bool:
+        # The 1 of "Q1" is none, nor is the 03 of "March 03".
+        is_number = word(place).isdecimal() and len(word(place)) <= 2
+        return is_number and tokens[place].joint == " " and word(place - 1) not in months
+
+    is_year = len(word(at)) == 4 and word(at).isdecimal()
+    # No count is written with a leading zero.
+    return is_year and any(
+        is_part(at + step) and (is_part(at + 2 * step) or word(at + step).startswith("0"))
+        for step in (-1, 1)
+    )

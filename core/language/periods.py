@@ -43,7 +43,7 @@ class Period:
     @property
     def is_single(self) -> bool:
         """Whether it lies within one of its units."""
-        if self.start is None or self.end is None or self.unit is None:
+        if self.start is None or self.end is None or self.unit is None or self.ends:
             return False
         return self.end < self.start + LENGTHS[self.unit]
 
@@ -72,12 +72,14 @@ def so_far(unit: Unit, today: date) -> Period:
 
 
 def spanning(first: Period, last: Period) -> Period | None:
-    """From the start of `first` to the end of `last`, or None if they are out of order."""
-    if not (first.start and last.start and first.start < last.start):
+    """From `first` to the end of `last`, or None if they are out of order."""
+    if not (first.start and last.start and first.start < last.start) or _clash(first, last):
+        return None
+    start = first.end + DAY if first.at_end and first.end else first.start
+    if last.end and start > last.end:
         return None
     finer = min(first.unit or "day", last.unit or "day", key=list(LENGTHS).index)
-    fiscal = first.fiscal if last.fiscal is None else last.fiscal
-    return Period(first.start, last.end, finer, fiscal, ends=(first, last))
+    return Period(start, last.end, finer, _fiscal(first, last), ends=(first, last))
 
 
 def overlap(one: Period, other: Period) -> Period | None:
@@ -85,8 +87,19 @@ def overlap(one: Period, other: Period) -> Period | None:
     since, until = (one, other) if one.start else (other, one)
     if since.end or until.start or not (since.start and until.end) or since.start > until.end:
         return None
+    if _clash(since, until):
+        return None
     finer = min(since.unit or "day", until.unit or "day", key=list(LENGTHS).index)
-    return Period(since.start, until.end, finer, since.fiscal or until.fiscal)
+    return Period(since.start, until.end, finer, _fiscal(since, until))
+
+
+def _clash(one: Period, other: Period) -> bool:
+    """Whether one is said to be fiscal, and the other not to be."""
+    return {one.fiscal, other.fiscal} == {True, False}
+
+
+def _fiscal(one: Period, other: Period) -> bool | None:
+    return one.fiscal if other.fiscal is None else other.fiscal
 
 
 def quarter_of(day: date) -> int:

@@ -61,11 +61,11 @@ def uncovered(binding: Binding, dataset: Dataset) -> Iterator[str]:
             if first and start < first - _SLACK[series.every]:
                 yield f"The {title} is held only from {first}. Ask for a later period."
     for figure in parts_of(tuple(parts_of(plan, Aggregate)), Figure):
-        if opening := _opening(figure):
-            for at in (at for at in _mentions(plan) if not _has(binding, at, [opening], dataset)):
-                when = describe_timing(opening.timing)
+        for edge, verb in _edges(figure):
+            for at in (at for at in _mentions(plan) if not _has(binding, at, [edge], dataset)):
+                when = describe_timing(edge.timing)
                 missing = f"{figure.measure.title} for {binding.labels[at]}"
-                yield f"There is no {missing} in {when}, where that period begins."
+                yield f"There is no {missing} in {when}, where that period {verb}."
 
 
 def cut_short(binding: Binding, today: date, dataset: Dataset) -> Iterator[str]:
@@ -95,17 +95,16 @@ def stale(binding: Binding, today: date, dataset: Dataset) -> Iterator[str]:
                 yield f"No {figure.measure.title} is held near {today}: see the date shown."
 
 
-def _opening(figure: Figure) -> Figure | None:
-    """A fiscal run's figure in its first period."""
+def _edges(figure: Figure) -> Iterator[tuple[Figure, str]]:
+    """A fiscal run's figures where each of its periods begins and ends."""
     timing = figure.timing
-    if not isinstance(timing, Fiscal) or timing.is_single or not timing.periods:
-        return None
-    start, unit = timing.periods[0].start, timing.periods[0].unit
-    return (
-        replace(figure, timing=replace(timing, periods=(containing(start, unit),)))
-        if start and unit
-        else None
-    )
+    if not isinstance(timing, Fiscal) or timing.is_single:
+        return
+    for period in timing.periods:
+        for day, verb in (period.start, "begins"), (period.end, "ends"):
+            if day and period.unit:
+                edge = replace(timing, periods=(containing(day, period.unit),))
+                yield replace(figure, timing=edge), verb
 
 
 def _mentions(plan: Plan) -> list[int]:

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import date
 
+from sqlchord.core.language.numeric_dates import YEARS
 from sqlchord.core.language.periods import Period
 from sqlchord.core.language.tokens import plural
 from sqlchord.core.packs.measures import series_of, stored_measures
@@ -28,6 +29,7 @@ from sqlchord.core.planner.plan import (
     is_on_groups,
     parts_of,
 )
+from sqlchord.core.planner.subjects.memberships import memberships
 from sqlchord.core.planner.wording import describe_timing
 
 # Each cause of an empty answer, after the plan that has no rows when it is the cause.
@@ -71,6 +73,7 @@ def causes(plan: Plan, pack: Pack, labels: Sequence[str], holder: str) -> Checks
                 yield from events.undisclosed_sizes()
         else:
             yield from _figure_causes(part, pack, labels, holder)
+            yield from _undated_memberships(part, pack, holder)
 
 
 def must_have_rows(plan: Plan, pack: Pack) -> bool:
@@ -138,6 +141,17 @@ def _figure_causes(plan: Plan, pack: Pack, labels: Sequence[str], holder: str) -
                 holding(figure),
                 f"There is no exchange rate to convert the {title}{whose}.{remedy}",
             )
+
+
+def _undated_memberships(plan: Plan, pack: Pack, holder: str) -> Checks:
+    """No one was "added in 2024" to an index for which no date is held at all."""
+    for during in _filters(plan, During):
+        if attribute := during.attribute:
+            ever = During((Period(date(YEARS.start, 1, 1), None, None),), attribute)
+            held = (m for m in memberships(plan, attribute, pack.schema) if not m.negated)
+            for among, row in ((each, one) for each in held for one in each.rows):
+                dated = Plan(plan.table, (Identity(),), (replace(among, rows=(row,)), ever))
+                yield dated, f"{holder} no {attribute.dimension.title} for {row.label}."
 
 
 class _Events:

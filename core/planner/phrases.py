@@ -227,8 +227,9 @@ def _range(terms: Sequence[Term]) -> Folded:
 def _between(low: Amount, high: Amount) -> Bound:
     value = low.value
     # In "between 100 and 200 billion", the first number borrows the second's magnitude.
-    if low.unit != "large" and abs(value) < 1000 and high.value >= 10**6:
-        value *= 1000 ** (high.value.adjusted() // 3)
+    # In "between $500,000 and $2m" it cannot.
+    if low.magnitude == 1 and (abs(value) < 1000 or abs(value * high.magnitude) <= abs(high.value)):
+        value *= high.magnitude
     if value >= high.value:
         raise UnreadError(reason="The ends of its range are out of order.")
     unit = "dollars" if low.unit == "dollars" else high.unit

@@ -18,6 +18,12 @@ from sqlchord.core.planner.binding import Binding, bind
 from sqlchord.core.planner.compiler.query import compile_plan, compile_sample
 from sqlchord.core.planner.coverage import cut_short, left_out, stale, uncovered
 from sqlchord.core.planner.evidence import causes, must_have_rows
+from sqlchord.core.planner.omissions import (
+    omissions,
+    require_whole_totals,
+    unconverted,
+    with_losses,
+)
 from sqlchord.core.planner.plan import Identity
 from sqlchord.core.planner.reading import read_plans
 from sqlchord.core.planner.relational.examples import near_questions
@@ -59,7 +65,7 @@ def plan_question(linked: Linked, dataset: Dataset) -> Generation:
         binding = bind(plans, links, dataset)
         if isinstance(binding, Verdict):
             return Generation(route="planner", verdict=binding)
-        return _generation(binding, question.as_of, segments, dataset)
+        return _generation(with_losses(binding, dataset), question.as_of, segments, dataset)
     except UnknownLabelError as error:
         return _ending(Status.UNANSWERABLE, str(error))
     except UnreadError as error:
@@ -159,6 +165,11 @@ def _generation(
             message = f"The warehouse lacks the figure for {missing}, so a total would mislead."
             return _ending(Status.UNANSWERABLE, message)
         readings.append(Reading(kind="left out", meaning=f"There is no such figure for {missing}."))
+    else:
+        require_whole_totals(binding, dataset)
+    if lack := unconverted(binding, dataset):
+        return _ending(Status.UNANSWERABLE, lack)
+    readings += [Reading(kind="left out", meaning=each) for each in omissions(binding, dataset)]
     gaps = [*cut_short(binding, today, dataset), *stale(binding, today, dataset)]
     readings += [Reading(kind="coverage", meaning=gap) for gap in gaps]
     statement = binding.statement(dataset)

@@ -67,6 +67,22 @@ financials:
   - which day did tessaly close highest in 2024 vs 2025
   - how many companies founded in 1990 vs 1995
   - best performing largest stocks in 2025
+  - number of companies per index not in the dow
+  - how many companies in both the dow and the nasdaq-100 by index
+  - how many indexes are dow companies in
+  - top 3 companies by market cap with their index
+  - how many dow companies were added to the s&p 500 before 2020
+  - tessaly total volume and average market cap 2025
+  - tessaly close and market cap at each year end
+  - sum of revenue and r&d of s&p 500 companies in 2024
+  - number of companies and total revenue by country, 2024
+  - tessaly revenue 2023 vs previous year
+  - tessaly revenue 2022 and the prior 2 years
+  - tessaly revenue this quarter
+  - tessaly revenue since last quarter
+  - tessaly revenue calendar 2023 to fiscal 2024
+  - tessaly revenue after calendar 2022 and before 2025
+  - how many companies with market cap over A$100bn
 transactions:
   - how much did foxglade invest in 2022
   - top 5 investors by total funding
@@ -110,3 +126,11 @@ transactions:
   - how many companies raised over $100m by state
   - which industry had the largest acquisition, and number of deals
   - companies that raised a round over $50m, with total funding
+  - how many acquisitions in 2021 vs the previous year
+  - top buyer by number of acquisitions in 2018-2020 vs 2021-2023
+  - how many companies backed by non-US investors
+  - how many rounds with non-California investors
+  - which buyers acquired companies not backed by foxglade
+  - which investors backed rounds not backed by foxglade
+  - number of investors and total raised in 2022
+  - how many companies with at least 0 rounds

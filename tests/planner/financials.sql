@@ -226,3 +226,28 @@ SELECT COUNT(*) FROM annual WHERE data_item_id = [Net Income] AND fiscal_year = 
 -- ? largest company in texas vs california
 SELECT MAX(market_cap) FROM market_cap JOIN company USING (company_id) WHERE pricing_date = '2026-06-30'
 AND state_id IN (KEY('state', 'Texas'), KEY('state', 'California')) GROUP BY state_id;
+
+-- ? how many companies had revenue between 5000 and 20000 million in 2024
+-- ? how many companies had revenue between $5,000,000,000 and $20bn in 2024
+SELECT COUNT(*) FROM annual WHERE data_item_id = [Total Revenue] AND fiscal_year = 2024 AND usd_value BETWEEN 5000 AND 20000;
+
+-- ? tessaly average close from the end of 2024 to the end of 2025
+SELECT AVG(price_close) FROM primary_price WHERE company_id = <Tessaly Software Corp>
+AND pricing_date BETWEEN '2025-01-01' AND '2025-12-31';
+
+-- ? sum of tessaly revenue from the end of 2022 to the end of 2024
+SELECT SUM(usd_value) FROM annual WHERE company_id = <Tessaly Software Corp>
+AND data_item_id = [Total Revenue] AND fiscal_year IN (2023, 2024);
+
+-- ? tessaly market cap by month from the end of 2023 to the end of 2024
+SELECT market_cap FROM market_cap WHERE company_id = <Tessaly Software Corp>
+AND pricing_date BETWEEN '2023-12-01' AND '2024-12-31';
+
+-- ? how many companies had net income rise in 2024
+SELECT COUNT(*) FROM annual a JOIN annual b USING (company_id, data_item_id) WHERE data_item_id = [Net Income]
+AND a.fiscal_year = 2023 AND b.fiscal_year = 2024 AND b.reported_value > a.reported_value;
+
+-- ? which years did ironquay net income rise
+SELECT b.fiscal_year FROM annual a JOIN annual b USING (company_id, data_item_id) WHERE data_item_id = [Net Income]
+AND company_id IN (SELECT company_id FROM company WHERE company_name LIKE 'Ironquay%')
+AND b.fiscal_year = a.fiscal_year + 1 AND b.usd_value > a.usd_value;

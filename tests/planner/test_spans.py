@@ -57,6 +57,13 @@ def days(dataset, words):
         ("1999-00", "1999-01-01..2000-12-31"),
         ("top 5 March 2025", "2025-03-01..2025-03-31"),
         ("top 30 Feb 2025", "2025-02-01..2025-02-28"),
+        ("latest 5 March 2025", "2025-03-01..2025-03-31"),
+        ("which 5 March 2025", "2025-03-01..2025-03-31"),
+        ("top 3Q24", "2024-07-01..2024-09-30"),
+        ("March 03 2025", "2025-03-03..2025-03-03"),
+        ("from the end of 2021 to the end of 2023", "2022-01-01..2023-12-31"),
+        ("in the previous year", "2024-01-01..2024-12-31"),
+        ("in 2021 vs the previous year", "2021-01-01..2021-12-31"),
         ("top  10 in 2024", "2024-01-01..2024-12-31"),
         ("thanksgiving 2024", "2024-11-28..2024-11-28"),
         ("the day before good friday 2024", "2024-03-28..2024-03-28"),
@@ -89,7 +96,7 @@ def test_the_pack_says_what_the_last_three_years_are(financials, transactions):
         *("01/02/2024", "1.2.2024", "3-4-2025", "25/03/14", "2008-09", "2008/09", "2024/25"),
         *("2025-02-30", "31/31/2024", "2025/13/1", "2024-13", "31 April 2025", "29 Feb 2025"),
         *("2025/3/3/3", "2025_03_14", "2025,3,14", "2025-W11", "2025-073", "2025/3-14"),
-        "February 30, 2025",
+        *("February 30, 2025", "2025 03 14", "14 3 2025", "2025 03", "Q1 10 largest"),
     ],
 )
 def test_an_ambiguous_or_impossible_day_is_not_guessed(transactions, words):
@@ -114,7 +121,7 @@ def test_any_day_in_a_usual_spelling(transactions, day, spelling):
 @given(
     st.dates(date(1975, 1, 1), date(2030, 1, 1)),
     st.sampled_from(["%Y %m %d", "%Y %-m %-d", "%d %m %Y", "%-m %-d %Y", "%y %m %d", "%d %m %y"]),
-    st.sampled_from("-/._\\"),
+    st.sampled_from("-/._\\ "),
 )
 def test_a_day_in_digits_is_that_day_or_is_not_read(transactions, day, order, sign):
     words = f"on {day:{order.replace(' ', sign)}}"

@@ -1,9 +1,14 @@
 """What the asker is told when there are no rows."""
 
+import shutil
+import sqlite3
+from contextlib import closing
 from datetime import date
 
 import pytest
 
+from sqlchord.core.dataset import Dataset
+from sqlchord.core.warehouse.warehouse import Warehouse
 from tests.planner.asking import ask
 
 
@@ -46,6 +51,8 @@ def test_every_suggestion_is_answered(name, text, request):
         ("financials", "tessaly close on 2020-03-02", "for that period"),
         ("financials", "tessaly price at the end of 2026", "for that period"),
         ("financials", "sum of tessaly revenue since 2010", "where that period begins"),
+        ("financials", "sum of tessaly revenue 2023-2028", "where that period ends"),
+        ("financials", "how many companies added to the dow in 2024", "no date added for Dow"),
         ("financials", "jadecrane revenue 2024", "no exchange rate"),
         ("financials", "tessaly average price in 2023", "held only from 2023-12-29"),
         (
@@ -111,3 +118,59 @@ def test_a_request_to_write_is_refused(transactions):
 def test_a_period_that_outruns_the_events_is_said_to(years, transactions):
     answer = ask(transactions, f"how many acquisitions in {years}", as_of=date(2027, 3, 1))
     assert any("may be incomplete" in reading.meaning for reading in answer.readings)
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "absent"),
+    [
+        ("transactions", "how many acquisitions in 1990 vs 2021", "1990-01-01 to 1990-12-31"),
+        ("transactions", "how many bank failures in the US vs japan", "Japan"),
+        ("transactions", "how many acquisitions by nimbrel vs snapwicket", "Snapwicket"),
+        ("financials", "tessaly revenue 2001 vs 2024", "fiscal 2001"),
+        ("transactions", "how many acquisitions in 2021 vs 2022", None),
+        ("financials", "tessaly revenue and net income by year", None),
+    ],
+)
+def test_a_side_with_no_row_is_named(name, text, absent, request):
+    answer = ask(request.getfixturevalue(name), text)
+    warnings = [reading.meaning for reading in answer.readings if reading.kind == "left out"]
+    assert answer.rows
+    assert warnings == (
+        [f"The warehouse holds nothing of the kind for {absent}."] if absent else []
+    )
+
+
+def without(dataset, rows, folder):
+    """A copy of a demo warehouse that lacks some rows."""
+    copy = shutil.copyfile(dataset.warehouse.driver.url.database, folder / "gaps.sqlite")
+    with closing(sqlite3.connect(copy)) as database, database:
+        database.execute(f"DELETE FROM {rows}")
+    return Dataset(dataset.pack, Warehouse(f"sqlite:///{copy}"), folder)
+
+
+def test_periods_that_one_figure_lacks_are_said_to_be_left_out(financials, tmp_path):
+    rows = """financial_data WHERE data_item_id IN
+        (SELECT data_item_id FROM data_item WHERE data_item_name = 'Net Income')
+        AND financial_period_id IN
+        (SELECT financial_period_id FROM fin_period WHERE fiscal_year = 2023)"""
+    answer = ask(without(financials, rows, tmp_path), "tessaly revenue and net income 2022-2024")
+    assert [row[1] for row in answer.rows] == [2022, 2024]
+    assert any("Periods that lack" in r.meaning for r in answer.readings if r.kind == "left out")
+
+
+def test_a_total_is_not_given_in_a_currency_whose_rates_start_later(transactions, tmp_path):
+    rows = """exchange_rate WHERE price_date < '2022-01-01'
+        AND currency_id IN (SELECT currency_id FROM currency WHERE iso_code = 'EUR')"""
+    dataset = without(transactions, rows, tmp_path)
+    assert ask(dataset, "total value in euros of acquisitions since 2022").status == "answered"
+    answer = ask(dataset, "total value in euros of acquisitions since 2020")
+    assert answer.status == "unanswerable"
+    assert "no exchange rate into Euro" in answer.message
+
+
+def test_an_event_with_no_known_party_is_counted_beside_the_parties(transactions, tmp_path):
+    dataset = without(transactions, "transaction_company_rel WHERE transaction_id % 2", tmp_path)
+    (events,), (parties,) = (
+        ask(dataset, f"number of {n}").rows for n in ("acquisitions", "buyers")
+    )
+    assert ask(dataset, "number of acquisitions and number of buyers").rows == [events + parties]

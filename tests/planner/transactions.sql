@@ -195,3 +195,13 @@ SELECT buyer, SUM(size_usd) FROM acquisitions WHERE buyer_id IS NOT NULL GROUP B
 
 -- ? how many companies raised rounds over $50m
 SELECT COUNT(DISTINCT company_id) FROM rounds WHERE size_usd > 5e7;
+
+-- ? how many companies and total raised in 2022
+SELECT COUNT(DISTINCT company_id), SUM(size_usd) FROM rounds WHERE announced_year = 2022;
+
+-- ? how many acquisitions from the end of 2020 to the end of 2022
+SELECT COUNT(*) FROM acquisitions WHERE announced_year IN (2021, 2022);
+
+-- ? how many rounds between 900 and 5000k
+-- ? how many rounds between $900,000 and $5m
+SELECT COUNT(*) FROM rounds WHERE size_usd BETWEEN 9e5 AND 5e6;

@@ -21,7 +21,7 @@ from sqlchord.core.planner.events.inquiry import Inquiry
 from sqlchord.core.planner.events.kinds import is_noun
 from sqlchord.core.planner.events.participants import Participant, describes_subject
 from sqlchord.core.planner.events.roles import Casting, role_of
-from sqlchord.core.planner.filters import Currency, Where
+from sqlchord.core.planner.filters import Currency, Dated, Where
 from sqlchord.core.planner.phrases import RECURRING, UNITS, Grouping
 from sqlchord.core.planner.plan import (
     Attribute,
@@ -124,7 +124,12 @@ def _read_qualifiers(inquiry: Inquiry, casting: Casting) -> None:
     by_role: dict[Role | None, list[Qualifier]] = defaultdict(list)
     for each, part in casting.items():
         for at, qualifier in each.qualifiers.items():
-            by_role[_whose(inquiry, at, each, part)].append(qualifier)
+            whose = _whose(inquiry, at, each, part)
+            # "Backed by non-US investors" may be by some such, or by no others.
+            is_denied = not isinstance(qualifier, Dated) and qualifier.negated
+            if is_denied and inquiry.is_shared(Identity(whose)) and each.at != inquiry.focus_at:
+                raise UnreadError(qualifier, reason="It may hold of any one of them, or of all.")
+            by_role[whose].append(qualifier)
     for at, qualifier in take_qualifiers(inquiry.terms).items():
         inquiry.terms.take_if(at - 1, Sense.FROM, Sense.NOW)
         by_role[_whose_alone(inquiry, at, qualifier)].append(qualifier)
@@ -240,6 +245,9 @@ def _read_period(inquiry: Inquiry) -> None:
             raise UnreadError(*whens.values())
         inquiry.terms.take_if(at - 1, Sense.FROM)
         inquiry.filters.append(During(when.periods))
+        is_by_unit = unit and TimeKey(unit) in inquiry.groups
+        if when.link is Sense.VERSUS and not (is_by_unit or all(p.is_single for p in when.periods)):
+            raise UnreadError(when, reason="Ask for each period apart.")
         if when.link and unit in UNITS.values() and unit is not None:
             inquiry.lists.append((TimeKey(unit), when.link, when))
         elif when.link:

@@ -59,7 +59,14 @@ def count_of(inquiry: Inquiry, at: int | None) -> Aggregate:
 def _read_counts(inquiry: Inquiry) -> None:
     terms = inquiry.terms
     for at, word in terms.take_words(Sense.COUNT, Sense.TALLY).items():
-        terms.take_words(Sense.DISTINCT, *([] if inquiry.size_words else [Sense.TOTAL]))
+        terms.take_words(Sense.DISTINCT)
+        for place in [] if inquiry.size_words else list(terms.unread):
+            # "How many in total" sums nothing, but "how many, and total raised" does.
+            is_added = says(terms[place - 1], Sense.AND, Sense.COMMA, Sense.WITH)
+            if not (
+                is_added and (isinstance(terms[place + 1], Action) or is_sum(terms[place + 1]))
+            ):
+                terms.take_if(place, Sense.TOTAL)
         if terms.take_if(at + 1, Sense.TIMES):
             inquiry.measures[at] = Aggregate("count")
             continue
@@ -100,7 +107,7 @@ def _read_bounds(inquiry: Inquiry) -> None:
 
 
 def _counted(inquiry: Inquiry, at: int, bound: Bound) -> Aggregate:
-    if not any(operator in (">", ">=") for operator, _ in bound.limits):
+    if not any(op == ">" or (op == ">=" and amount.value) for op, amount in bound.limits):
         raise UnreadError(bound, reason="It does not say whether those with none count.")
     if inquiry.terms.take_if(at + 1, Sense.TIMES):
         return Aggregate("count")

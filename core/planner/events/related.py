@@ -52,6 +52,8 @@ class RelatedClauses:
         """The place of the noun that the clauses go on about."""
         nouns = [at for at in range(len(main)) if self._is_subject_noun(main, at)]
         is_relative = says(clauses[0], *_RELATIVE) or not isinstance(clauses[0], Word)
+        if _may_describe_last(clauses[0], main, has_rival=len(nouns) > 1):
+            raise UnreadError(*clauses, reason=_WHOM)
         # "Funding of companies that …" goes on about the last noun; "… and …" about the first.
         if nouns and is_relative and all(map(self._is_modifier, main[nouns[-1] + 1 :])):
             return nouns[-1]
@@ -141,6 +143,16 @@ class RelatedClauses:
         if rivals or plan.ranking or not is_listing or not isinstance(listed, Identity):
             raise UnreadError(*terms, reason=_WHOM)
         return replace(plan, outputs=(listed,), distinct=False)
+
+
+def _may_describe_last(opening: Term, main: list[Term], has_rival: bool) -> bool:
+    """In "buyers of companies not backed by Acme", it may be the companies that were not."""
+    word = opening.words.lower()
+    if not says(opening, Sense.NOT):
+        return False
+    return (has_rival and word in ("not", "never", "without")) or (
+        word == "not" and is_noun(main[-1])
+    )
 
 
 def _parts(clause: list[Term]) -> tuple[list[Term], list[Term]]:

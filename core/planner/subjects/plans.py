@@ -18,6 +18,7 @@ from sqlchord.core.planner.subjects.members import (
     read_groupings,
     read_members,
 )
+from sqlchord.core.planner.subjects.memberships import require_plain_memberships
 from sqlchord.core.planner.subjects.periods import read_clock, read_periods
 from sqlchord.core.planner.subjects.ranking import read_ranking
 from sqlchord.core.planner.subjects.request import Request
@@ -46,4 +47,6 @@ def plan_subjects(words: Sequence[Term], subject: Subject, schema: Schema, today
         ask: change_of(ask, clock) if ask.is_change else clock.figure(ask)
         for ask in sorted(request.asks, key=lambda ask: ask.at)
     }
-    return shape(request)
+    plan = shape(request)
+    require_plain_memberships(plan, schema)
+    return plan

@@ -3,6 +3,7 @@
 from sqlchord.core.language.english import Sense
 from sqlchord.core.language.periods import LENGTHS, Unit
 from sqlchord.core.language.terms import When
+from sqlchord.core.packs.measures import series_of
 from sqlchord.core.planner.phrases import UNITS
 from sqlchord.core.planner.plan import (
     Attribute,
@@ -32,6 +33,10 @@ def running_figure(request: Request) -> Figure | None:
     running = [figure for figure in figures if figure.timing and not figure.timing.is_single]
     if running and len({figure.timing for figure in figures}) > 1:
         raise UnreadError(*(ask.term for ask in request.values), reason="Their periods differ.")
+    # Each row of the one would be paired with every row of the other.
+    if running and len({tuple(series_of(f.measure, request.subject)) for f in figures}) > 1:
+        terms = (ask.term for ask in request.values)
+        raise UnreadError(*terms, reason="They are held for different dates. Ask for each apart.")
     if not running and (request.time_focus or (request.by_time and request.counts)):
         raise UnreadError(reason="It asks for periods, but names only one.")
     return running[0] if running else None

@@ -1,6 +1,6 @@
 """From an ask and its words about time to the periods or dates that it means."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date, timedelta
 
 from sqlchord.core.language.periods import Period, Unit, containing
@@ -47,7 +47,7 @@ class Clock:
         return None
 
     def fiscal(self, ask: Ask) -> Fiscal:
-        periods, quarterly = periods_of(ask), self.grain == "quarter"
+        periods, quarterly = _with_openings(ask, "day"), self.grain == "quarter"
         if self.grain not in (None, "year", "quarter"):
             raise _unheld(ask, f"not held by {self.grain}")
         if not periods and quarterly and not (self.runs or ask.newest):
@@ -105,7 +105,7 @@ class Clock:
         return on(period.end, series) if is_last and period.end and not period.start else None
 
     def _run(self, ask: Ask, series: Series) -> Days:
-        periods = periods_of(ask)
+        periods = _with_openings(ask, series.every if self.grain in (None, "day") else "month")
         if any(
             period.unit == "day" and period.is_single for period in periods
         ) and self.grain not in (None, "day"):
@@ -134,6 +134,18 @@ def on(day: date, series: Series) -> Moment:
 
 def periods_of(ask: Ask) -> tuple[Period, ...]:
     return ask.when.periods if ask.when else ()
+
+
+def _with_openings(ask: Ask, unit: Unit) -> tuple[Period, ...]:
+    """A level "from the end of 2022" has a figure in that last day or month. A flow has none."""
+
+    def opened(period: Period) -> Period:
+        first = period.ends[0] if period.ends and not ask.measure.flow else None
+        if not (first and first.at_end and first.end):
+            return period
+        return replace(period, start=containing(first.end, unit).start)
+
+    return tuple(map(opened, periods_of(ask)))
 
 
 def calendar_periods(ask: Ask) -> tuple[Period, ...]:
