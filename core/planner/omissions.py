@@ -44,6 +44,7 @@ def omissions(binding: Binding, dataset: Dataset) -> Iterator[str]:
                 yield f"The warehouse holds nothing of the kind for {' or '.join(absent)}."
     plan = binding.plan
     runs = [value for value in plan.outputs if isinstance(value, Figure | Change) and _runs(value)]
+    runs = [run for run in runs if run not in plan.further_figures]
     if plan.named and _differ(binding, [[run] for run in runs], dataset):
         yield "Periods that lack one of the figures are left out. Ask for each apart to see them."
 
@@ -121,7 +122,9 @@ def _lists(binding: Binding, dataset: Dataset) -> Iterator[dict[str, Plan]]:
     plan = binding.plan
     inner = (value.of if isinstance(value, Aggregate) else value for value in plan.outputs)
     figures = [value for value in inner if isinstance(value, Figure | Change)]
-    needed: list[Value] = [*figures] or [_any_column(plan, dataset)]
+    needed: list[Value] = [each for each in figures if each not in plan.further_figures] or [
+        _any_column(plan, dataset)
+    ]
     for listed in _on_rows(plan):
         others = tuple(each for each in _on_rows(plan) if each != listed)
         yield {

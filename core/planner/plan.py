@@ -287,6 +287,14 @@ class Plan:
         return [each for each in self.filters if isinstance(each, Named) and not each.negated]
 
     @property
+    def further_figures(self) -> list[Value]:
+        """Figures that are only shown, beside a ranking or a bound that picks the rows."""
+        picking = [each.value for each in self.filters if isinstance(each, Compare)]
+        picking += [self.ranking.value] if self.ranking else []
+        figures = (value for value in self.outputs if isinstance(value, Figure | Change))
+        return [each for each in figures if picking and not self.is_grouped and each not in picking]
+
+    @property
     def is_grouped(self) -> bool:
         return any(map(is_aggregate, self.outputs)) or any(map(is_on_groups, self.filters))
 

@@ -134,3 +134,4 @@ transactions:
   - which investors backed rounds not backed by foxglade
   - number of investors and total raised in 2022
   - how many companies with at least 0 rounds
+  - how many companies with more than 2 rounds and more than 2 investors

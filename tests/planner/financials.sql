@@ -251,3 +251,11 @@ AND a.fiscal_year = 2023 AND b.fiscal_year = 2024 AND b.reported_value > a.repor
 SELECT b.fiscal_year FROM annual a JOIN annual b USING (company_id, data_item_id) WHERE data_item_id = [Net Income]
 AND company_id IN (SELECT company_id FROM company WHERE company_name LIKE 'Ironquay%')
 AND b.fiscal_year = a.fiscal_year + 1 AND b.usd_value > a.usd_value;
+
+-- ? top 10 companies by revenue 2024 with their r&d
+-- ? top 10 companies by revenue 2024 and their r&d growth
+SELECT company_name FROM annual JOIN company USING (company_id) WHERE data_item_id = [Total Revenue]
+AND fiscal_year = 2024 AND usd_value IS NOT NULL ORDER BY usd_value DESC LIMIT 10;
+
+-- ? companies with revenue over $1bn in 2024, and their p/e
+SELECT usd_value FROM annual WHERE data_item_id = [Total Revenue] AND fiscal_year = 2024 AND usd_value > 1000;

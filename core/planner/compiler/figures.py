@@ -19,8 +19,10 @@ Titled = tuple[str, exp.Expr]
 
 
 class Figures:
-    def __init__(self, scope: Scope) -> None:
+    def __init__(self, scope: Scope, optional: bool = False) -> None:
         self._scope = scope
+        # A row that lacks the figure is kept, with a null.
+        self._optional = optional
         self._statement = scope.statement
         self._pack = scope.statement.dataset.pack
         self._subject = self._pack.semantics.subjects[scope.table]
@@ -28,7 +30,10 @@ class Figures:
         self.requirements: list[exp.Expr] = []
 
     def value(self, value: Figure | Change) -> exp.Expr:
-        return self._figure(value) if isinstance(value, Figure) else self._change(value)
+        cell = self._figure(value) if isinstance(value, Figure) else self._change(value)
+        if self._optional and self.requirements:
+            return exp.case().when(exp.and_(*self.requirements), cell)
+        return cell
 
     def title(self, value: Figure | Change) -> str:
         if isinstance(value, Change):
@@ -68,7 +73,9 @@ class Figures:
                 columns.append(
                     (
                         name,
-                        self._scope.field(path[: [s.table for s in path].index(table) + 1], name),
+                        self._scope.field(
+                            path[: [s.table for s in path].index(table) + 1], name, self._optional
+                        ),
                     )
                 )
             if series.items and series.items.unit and value.measure.unit is None:
@@ -162,7 +169,9 @@ class Figures:
             return value
         stored_in = column(period, series.currency) if series.currency else None
         date = column(period, series.fiscal.end_date if series.fiscal else series.date or "")
-        in_money = converted(value.copy(), stored_in, date, figure.money, self._scope)
+        in_money = converted(
+            value.copy(), stored_in, date, figure.money, self._scope, self._optional
+        )
         if measure.unit is not None or in_money == value:
             return in_money
         # An item that the pack does not declare may be a count or a rate, which is left as it is.
@@ -187,7 +196,9 @@ class Figures:
             ]
 
         hint = measure.name if measure.unit else "item"
-        return self._scope.join((series, timing, measure.item), step.table, on, hint=hint)
+        return self._scope.join(
+            (series, timing, measure.item), step.table, on, self._optional, hint
+        )
 
     def _unit(self, figure: Figure, series: Series) -> exp.Expr:
         assert series.items and series.items.unit
@@ -216,7 +227,7 @@ class Figures:
     def _period(self, series: Series, timing: Timing) -> str:
         """The alias of the series' rows at `timing`."""
         path = self._path(series)
-        link = self._scope.link(path)
+        link = self._scope.link(path, self._optional)
         # Joined first, since this join's condition speaks of it.
         anchor = _anchor(timing)
         other = self._period(series, anchor) if anchor else ""
@@ -229,7 +240,7 @@ class Figures:
             return [*self._scope.on(path[-1], link, alias), *conditions]
 
         hint = "year_before" if isinstance(timing, Fiscal) and timing.year_before else None
-        return self._scope.join((series, timing), path[-1].table, on, hint=hint)
+        return self._scope.join((series, timing), path[-1].table, on, self._optional, hint)
 
     def _fiscal(self, series: Series, timing: Fiscal, alias: str, other: str) -> list[exp.Expr]:
         fiscal = series.fiscal

@@ -87,6 +87,7 @@ class _Compiler:
             value
             for value in plan.outputs
             if isinstance(value, Figure) and value.measure.formula and not plan.is_grouped
+            if self._is_required(value)
         ]
         known = [value for value in dict.fromkeys(needed) if _may_be_null(value)]
         cells = [exp.alias_(cell, title, quoted=True) for title, cell in shown]
@@ -102,6 +103,8 @@ class _Compiler:
     def _is_required(self, value: Value) -> bool:
         """Whether rows that lack the value are left out. In a plain list, they are kept."""
         plan = self.plan
+        if isinstance(value, Figure | Change):
+            return value not in plan.further_figures
         if plan.keeps_unknown:
             ranking = plan.ranking
             return bool(ranking and ranking.limit and value in (ranking.value, *ranking.per))

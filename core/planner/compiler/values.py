@@ -133,10 +133,9 @@ class Values:
             case Attribute():
                 return self._attribute(value, optional)
             case Figure() | Change():
-                cell = self.figures.value(value)
-                return Columns(
-                    [(self.figures.title(value), cell)], cell, self.figures.context(value)
-                )
+                figures = Figures(self.scope, optional=True) if optional else self.figures
+                cell = figures.value(value)
+                return Columns([(figures.title(value), cell)], cell, figures.context(value))
             case TimeKey():
                 return self._time(value)
             case Size():

@@ -138,6 +138,7 @@ def _summed(inquiry: Inquiry, ranking: Ranking | None) -> Plan:
     elif inquiry.size_words:
         raise UnreadError(*inquiry.size_words.values(), reason="Say 'total' or 'average'.")
     if inquiry.screens and not keys:
+        _require_countable(inquiry, keys, [screen.value for screen in inquiry.screens])
         return _number_of_parties(inquiry, measures)
     _require_countable(inquiry, keys, figures)
     is_each = (
@@ -171,7 +172,7 @@ def _require_countable(inquiry: Inquiry, keys: list[Value], figures: list[Value]
     counted = [each.of for each in figures if isinstance(each, Aggregate) and each.of not in keys]
     # In "how many buyers made over 3 deals, by year", the bound is not on each year's deals.
     is_party_counted = inquiry.is_focus_counted and any(isinstance(v, Identity) for v in counted)
-    if is_party_counted and inquiry.screens:
+    if is_party_counted and inquiry.screens and keys:
         raise UnreadError(reason="It cannot count, for each group, those that pass a bound.")
     # Joining the parties would repeat an event that has several, and lose one that has none.
     if len(set(figures)) > 1 and any(map(inquiry.is_shared, counted)):
