@@ -15,7 +15,6 @@ from sqlchord.core.language.vocabulary import dimensions_of
 from sqlchord.core.packs.paths import fans_out, path_to
 from sqlchord.core.packs.semantics import Dimension
 from sqlchord.core.planner.filters import dimensions_holding
-from sqlchord.core.planner.named import named_in
 from sqlchord.core.planner.unread import says
 
 # These say which part a name or a filter plays.
@@ -79,7 +78,7 @@ def _in_place_of(wish: Wish, old: Part) -> list[Meaning]:
 
 def _holds_several(part: Part, earlier: Cut) -> bool:
     """Whether one row may have several such: a company its indexes, or a round its investors."""
-    roles = [named.role for named in named_in(earlier.plans[0]) if named.role]
+    roles = [named.role for named in earlier.plans[0].named if named.role]
     meant = dimensions_meant(part, earlier.dataset) if part.kind is Kind.FILTER else roles
     return any(fans_out(path_to(each, earlier.dataset.pack.schema)) for each in meant)
 
