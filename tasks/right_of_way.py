@@ -5,6 +5,7 @@ threads share one interpreter, so among a batch's tasks it would still get only 
 Therefore a batch's tasks take turns while the processor is busy, and stand back for it.
 """
 
+import math
 import os
 import threading
 import time
@@ -16,6 +17,8 @@ from sqlchord.core.audit.records import Job
 
 # One task computes while the other waits for Redis or the audit store.
 TURNS = 2
+# After a single question, more are expected for this long, and are to find only one task ahead.
+EXPECTANT_SECONDS = 5
 # Below this share of a core, the running tasks wait, as for a slow warehouse, and count no more.
 BUSY_SHARE = 0.3
 LOOK_SECONDS = 0.01
@@ -32,7 +35,7 @@ class Processor:
         # The tasks that are taken to be computing.
         self._turns: set[object] = set()
         self._claims: set[object] = set()
-        self._claimed_until = 0.0
+        self._claim_ended = -math.inf
 
     @contextmanager
     def claim(self) -> Iterator[None]:
@@ -40,7 +43,7 @@ class Processor:
         try:
             yield
         finally:
-            self._claimed_until = time.monotonic() + GAP_SECONDS
+            self._claim_ended = time.monotonic()
             self._claims.discard(task)
 
     @contextmanager
@@ -58,8 +61,10 @@ class Processor:
                 self._task_ended.notify()
 
     def _is_taken(self) -> bool:
-        is_claimed = bool(self._claims) or time.monotonic() < self._claimed_until
-        return is_claimed or len(self._turns) >= TURNS
+        since_claim = time.monotonic() - self._claim_ended
+        if self._claims or since_claim < GAP_SECONDS:
+            return True
+        return len(self._turns) >= (1 if since_claim < EXPECTANT_SECONDS else TURNS)
 
     def _wait(self) -> None:
         began, used = time.monotonic(), time.process_time()
