@@ -41,6 +41,9 @@ class Outline:
     label: str | None = None
     # With a family name for its label, the column of given names.
     given_name: str | None = None
+    # Columns that could as well have been the label, and ids by which other tables know a row.
+    other_labels: list[str] = field(default_factory=list)
+    other_ids: list[str] = field(default_factory=list)
     aliases: list[str] = field(default_factory=list)
     codes: list[str] = field(default_factory=list)
     sort: Literal["reference", "entity"] | None = None
@@ -72,6 +75,7 @@ def outline_of(sample: TableSample, schema: Schema) -> Outline:
         if column.declared != "other" and not is_secret(column.words)
     }
     outline = Outline(sample, parts, key, joins)
+    outline.other_ids = sorted(n for n in targets - {key} if sample.columns[n].words[-1] == "id")
     texts = [
         column
         for name, column in sample.columns.items()
@@ -120,6 +124,9 @@ def _find_names(outline: Outline, texts: list[ColumnSample], schema: Schema) -> 
 
     noun = [] if sample.words[-1] in KEY_WORDS else [sample.words[-1:]]
     outline.label = first((*_LABELS, *noun))
+    outline.other_labels = [
+        own[each] for each in noun if own.get(each) not in (None, outline.label)
+    ]
     if not outline.label and first(_GIVEN_NAMES) and first(_FAMILY_NAMES):
         outline.given_name, outline.label = first(_GIVEN_NAMES), first(_FAMILY_NAMES)
     outline.label = outline.label or _likeliest_label(sample, texts)

@@ -27,7 +27,9 @@ _SAME_DETAILS = (
     "population, number of people, number of residents, number of inhabitants, people, residents"
 )
 # Too vague to stand for a longer name: a table's `manager_name` is not its name.
-_NEVER_ALONE = frozenset({*KEY_WORDS, "name", "count", "total", "time", "from", "to", "at", "on"})
+_NEVER_ALONE = frozenset(
+    {*KEY_WORDS, *"name count total time from to at on details information".split()}
+)
 # These make a figure another one: `tax_amount` is not the amount, nor `max_seats` the seats.
 _QUALIFIERS = frozenset(
     "max maximum min minimum average last previous prior old original target expected estimated "
@@ -143,7 +145,9 @@ def column_phrases(outline: Outline, things: set[str]) -> dict[str, list[str]]:
         name: list(dict.fromkeys([*exact[name], *(p for p in loose[name] if claims[p] == 1)]))
         for name in exact
     }
-    for word, columns in (("name", outline.naming), ("id", filter(None, [outline.key]))):
+    # Where two columns could be "the name" or "the id", both are, and the planner asks which.
+    names, ids = [*outline.naming, *outline.other_labels], [outline.key, *outline.other_ids]
+    for word, columns in (("name", names), ("id", filter(None, ids))):
         if not any(word in phrases for phrases in found.values()):
             for name in set(columns) & found.keys():
                 found[name].append(word)

@@ -36,6 +36,7 @@ _DECLARED: dict[Holds, re.Pattern[str]] = {
 }
 # With a leading zero, digits are a code.
 _NUMBER = re.compile(r"-?(0|[1-9]\d{0,14})(\.\d+)?")
+_PLACEHOLDERS = frozenset({"", "null", "none", "nan", "na", "n/a", "unknown", "-", "?"})
 _ISO_DATE = re.compile(r"\d{4}-(0[1-9]|1[0-2])-[0-3]\d([ T]\d\d:\d\d.*)?")
 
 
@@ -69,6 +70,13 @@ class ColumnSample:
     def has_stray_blanks(self) -> bool:
         """Empty text among numbers or dates, as SQLite allows. It compares as if it were one."""
         return "" in self.values and self.declared in ("number", "date")
+
+    @property
+    def has_placeholders(self) -> bool:
+        """Numbers, but for words such as "n/a". As text, 9 would sort after 10."""
+        texts = [str(value).strip().lower() for value in self.values]
+        words = {text for text in texts if not _NUMBER.fullmatch(text)}
+        return bool(words - {""}) and words <= _PLACEHOLDERS and len(words) < len(set(texts))
 
     @property
     def length(self) -> float:

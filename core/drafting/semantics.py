@@ -131,6 +131,8 @@ class _Subject:
         is_a_key = name == outline.key or name in outline.joins
         if column.has_stray_blanks and column.holds == "number" and not is_a_key:
             return "some of these numbers are empty text and should be NULL"
+        if column.has_placeholders and not is_a_key:
+            return "some of these numbers are words for no value and should be NULL"
         return None
 
     def _cues(self, name: str) -> list[str]:

@@ -22,6 +22,7 @@ from sqlchord.core.planner.plan import (
     parts_of,
 )
 from sqlchord.core.planner.relational.comparisons import bounded
+from sqlchord.core.planner.relational.figures import is_a_class
 from sqlchord.core.planner.relational.lexicon import Lexicon, Table
 from sqlchord.core.planner.relational.links import Hop, Route, backwards
 from sqlchord.core.planner.relational.meanings import Column
@@ -100,14 +101,20 @@ class Builder:
     def _repeated(self, plan: Plan, values: dict[Placed, list[Value]]) -> Plan | None:
         for each in self._totals:
             (total,) = values[each]
+            is_once = (
+                is_a_class(each.field) or each.item.distinct if each.field else each.owner.distinct
+            )
             if (
                 isinstance(total, Aggregate)
+                and total.function == "count"
                 and total.of
-                and not (each.field or each.owner.distinct)
+                and not is_once
             ):
                 keys = (*filterfalse(is_aggregate, plan.outputs), total.of)
                 twice = Compare(Aggregate("count"), ">", Decimal(1))
-                return Plan(plan.table, keys, (*filterfalse(is_on_groups, plan.filters), twice))
+                known = [Known(total.of)] if isinstance(total.of, Attribute) else []
+                filters = (*filterfalse(is_on_groups, plan.filters), *known, twice)
+                return Plan(plan.table, keys, filters)
         return None
 
     def _nodes(self) -> dict[Node, tuple[Filter, ...]] | None:

@@ -51,6 +51,8 @@ _MATCHINGS: dict[Plain, Matching] = {
     Plain.STARTS: "starts with",
     Plain.ENDS: "ends with",
 }
+# Before a number, these do not mean that very one.
+_ROUGH = ("from", "within", "about", "through")
 _LONGEST_LIST = 12
 
 
@@ -206,8 +208,9 @@ def _number(amount: Amount, value: Value) -> Decimal | None:
 def numbers_of(field: Attribute, cursor: Cursor) -> Said:
     # A year is read as a period, where it can be.
     cursor = cursor.paying(field.dimension.type == "year")
+    is_rough = cursor.at > 0 and cursor.lattice.tokens[cursor.at - 1].word in _ROUGH
     for bound, rest in bounds(cursor, field):
-        if filters := bounded(field, bound):
+        if (filters := bounded(field, bound)) and (bound[0][0] or not is_rough):
             yield from ((filters, end) for end in [rest, *past_unit(field, rest)])
     for amounts, end in listed(lambda at: at.take(Amount), cursor):
         numbers = [n for each in amounts if (n := _number(each, field)) is not None]

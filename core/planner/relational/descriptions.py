@@ -72,6 +72,14 @@ def one_column(values: tuple[Stored, ...]) -> Among | None:
     return Among(values[0].field, tuple(row for each in values for row in each.rows))
 
 
+def _contains_a_text(cursor: Cursor) -> bool:
+    """Dishes that "contain Salt", or people who "like Jazz", do not have it in their names."""
+    return any(
+        rest.after(Plain.TEXT) or any(text.quoted for text, _ in rest.take(Text))
+        for rest in cursor.after(Plain.CONTAINS)
+    )
+
+
 def _is_a_change(said: Filter) -> bool:
     if isinstance(said, Among):
         return said.rows[0].label.lower().endswith(_PARTICIPLES)
@@ -140,13 +148,22 @@ class Descriptions:
         for field, rest in self._fields(lead, cursor):
             yield from tests_of(field, rest)
             is_had = lead.has(Plain.HAVE) or (lead.negated and not lead.has(Plain.BE))
-            if is_had or (lead.has(Plain.WITH) and cursor.after(Plain.SOME)):
+            is_had = is_had or (lead.has(Plain.WITH) and bool(cursor.after(Plain.SOME)))
+            if is_had and not self._may_share_a_test(field, rest):
                 # A fine of 0 is no fine.
                 nonzero = [Equals(field, (Decimal(0),), negated=True)] if field.measure else []
                 had: Filters = (Known(field), *nonzero)
                 yield from ((had, end.paying(3)) for end in rest.maybe(Plain.FILLED))
         yield from self._bound_first(lead, cursor)
         yield from self._text_first(lead, cursor)
+
+    def _may_share_a_test(self, field: Attribute, cursor: Cursor) -> bool:
+        """In "with a width and a height over 5", it may not be enough to have a width."""
+        return any(
+            other.dimension.type == field.dimension.type and any(tests_of(field, rest))
+            for start in cursor.after(Plain.AND, Plain.OR)
+            for other, rest in self._fields(Lead(), start)
+        )
 
     def _bound_first(self, lead: Lead, cursor: Cursor) -> Said:
         """As in "more than 3 rooms", "above age 20" and "a greater weight than 10"."""
@@ -201,7 +218,7 @@ class Descriptions:
         for label in labels:
             for rest in cursor.after(Plain.NAMED):
                 yield from texts_of(label, rest)
-            if cursor.after(Plain.CONTAINS, Plain.STARTS, Plain.ENDS):
+            if cursor.after(Plain.STARTS, Plain.ENDS) or _contains_a_text(cursor):
                 yield from tests_of(label, cursor)
         for among, end in stored_lists(cursor) if lead.is_empty else ():
             if among.attribute.dimension.table == self._table.name:

@@ -35,6 +35,8 @@ from sqlchord.core.planner.relational.figures import (
 from sqlchord.core.planner.relational.lattice import Lattice
 from sqlchord.core.planner.relational.lexicon import Lexicon, Table
 from sqlchord.core.planner.relational.meanings import InUnit, Stored
+from sqlchord.core.planner.relational.miscounts import miscounts
+from sqlchord.core.planner.relational.scopes import scope_doubts
 
 # What has happened to a row on its way to another status.
 _STAGES = ("shipped", "resolved", "approved", "confirmed", "sent", "submitted")
@@ -51,6 +53,10 @@ def doubts(plan: Plan, lattice: Lattice) -> Iterator[str]:
     yield from _of_levels(plan, lattice.lexicon)
     yield from _of_orders(plan, lattice)
     yield from _of_money(plan, lattice)
+    yield from _of_standings(plan, lattice)
+    yield from _of_idle_totals(plan, lattice)
+    yield from miscounts(plan, lattice)
+    yield from scope_doubts(plan, lattice)
 
 
 def _which_date(table: Table) -> str:
@@ -167,6 +173,28 @@ def _of_orders(plan: Plan, lattice: Lattice) -> Iterator[str]:
                 f"The highest {field.dimension.title} may be the first or the greatest number. "
                 'Say "minimum" or "maximum".'
             )
+
+
+def _of_standings(plan: Plan, lattice: Lattice) -> Iterator[str]:
+    """A league table for each week has the points so far, and "the most" is not their sum."""
+    for total in () if lattice.holds(Plain.SUM) else parts_of(plan, Aggregate):
+        if total.function == "sum" and isinstance(field := total.of, Attribute):
+            table = lattice.lexicon.tables[field.dimension.table]
+            is_a_series = table.dates and len(table.keys) != 1
+            if is_a_series and any(map(is_a_place, table.figures)):
+                yield (
+                    f"The {field.dimension.title} of each {table.noun} may be a running total. "
+                    'Ask for the "total" or the "maximum".'
+                )
+
+
+def _of_idle_totals(plan: Plan, lattice: Lattice) -> Iterator[str]:
+    """Beside a count or a sum, "in total" adds nothing. With neither, it may ask for one."""
+    asked = (each for each in plan.outputs if each not in plan.context)
+    figures = [each for each in parts_of(tuple(asked), Attribute) if each.measure]
+    is_a_list = not (plan.ranking or any(parts_of(plan, Aggregate)))
+    if figures and is_a_list and lattice.says("in total", "altogether", "overall", "in all"):
+        yield f'To add them up, ask for the "total {figures[0].dimension.title}".'
 
 
 def _of_money(plan: Plan, lattice: Lattice) -> Iterator[str]:

@@ -5,9 +5,10 @@ import re
 from sqlchord.core.language.plain_english import split_unit
 from sqlchord.core.language.tokens import singular
 from sqlchord.core.planner.plan import Attribute
-from sqlchord.core.planner.relational.lexicon import Lexicon
+from sqlchord.core.planner.relational.lexicon import Lexicon, Table
 
 QUANTITIES = ("quantity", "units")
+_COUNTS = ("count", "number")
 _RATES = frozenset("unit per rate ratio average avg mean median percent percentage".split())
 _MONEYS = frozenset("cents cent pence pennies eur euro euros gbp jpy yen cny inr chf".split())
 # Figures that stand at some level on each day, so that those of two days do not add up.
@@ -16,6 +17,10 @@ _LEVELS = frozenset(
     "enrollment balance stock inventory capacity level hand storage assets mrr".split()
 )
 _PLACES = ("rank", "ranking", "position", "place", "seed", "standing", "priority", "severity")
+_CLASSES = frozenset(
+    "type kind category class status species breed genre brand colour color nationality "
+    "city town county state province region country continent department team".split()
+)
 _GRADES = ("priority", "severity", "level", "tier", "size")
 
 
@@ -31,12 +36,28 @@ def is_a_tally(field: Attribute) -> bool:
     return is_plural and _RATES.isdisjoint(_name(field)) and not is_a_rating(field)
 
 
+def counts_of(things: Table, holder: Table) -> list[Attribute]:
+    """The columns in which `holder` keeps its number of such things, as `seat_count` does."""
+
+    def counted(field: Attribute) -> str:
+        rest = " ".join(word for word in _name(field) if word not in (*_COUNTS, "of", "total"))
+        is_a_count = singular(rest) != rest or not set(_COUNTS).isdisjoint(_name(field))
+        return singular(rest) if is_a_count else ""
+
+    return [field for field in holder.figures if counted(field) in things.subject.words]
+
+
+def is_an_extent(field: Attribute) -> bool:
+    """Whether that of a whole is the sum of its parts', as a region's area is."""
+    return not {"area", "population", "capacity"}.isdisjoint(_name(field)) or is_a_level(field)
+
+
 def is_a_rating(field: Attribute) -> bool:
     return _name(field)[-1] in ("rating", "stars")
 
 
 def is_a_summary(field: Attribute) -> bool:
-    return _name(field)[0] in ("max", "maximum", "min", "minimum", "average", "mean")
+    return _name(field)[0] in ("max", "maximum", "min", "minimum", "average", "mean", "total")
 
 
 def is_a_level(field: Attribute) -> bool:
@@ -51,6 +72,11 @@ def is_a_place(field: Attribute) -> bool:
 def is_a_grade(field: Attribute) -> bool:
     """Whether its words have an order other than the alphabet's, as "low" and "high" do."""
     return field.dimension.type == "text" and _name(field)[-1] in _GRADES
+
+
+def is_a_class(field: Attribute) -> bool:
+    """Whether rows share its values as a matter of course, so that each counts just once."""
+    return any(singular(word.split()[-1]) in _CLASSES for word in field.dimension.words)
 
 
 def unit_of(field: Attribute) -> str | None:

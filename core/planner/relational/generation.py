@@ -26,8 +26,8 @@ from sqlchord.core.verdicts import ask_which, holder
 
 _MOST_TIES = 5
 _TWICE = (
-    "Some are linked more than once, and it does not say whether each time counts. "
-    'Ask for the "different" ones, or count the rows that link them.'
+    "Some come more than once, and it does not say whether each time counts. "
+    'Ask for the "different" ones, or count the rows that hold them.'
 )
 _NONE_AT_ALL = (
     "Some have none at all, and it does not say whether they count. "

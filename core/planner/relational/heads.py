@@ -168,7 +168,7 @@ class Heads:
     def _numbered(self, noun: Noun, cursor: Cursor) -> Found:
         """As in "order 17", "order A-17"."""
         keys = self._lexicon.tables[noun.table].keys
-        if len(keys) != 1 or noun.plural:
+        if len(keys) != 1 or noun.plural or self._has_other_numbers(noun.table):
             return
         (key,), things = keys, Things(noun.table, named=True, role=noun.role)
         for start in cursor.maybe(Plain.NUMBER):
@@ -177,6 +177,18 @@ class Heads:
                     yield replace(things, filters=(Equals(key, (amount.value,)),)), end.paying(1)
             for text, end in start.take(Text) if key.dimension.type == "text" else ():
                 yield replace(things, filters=(Matches(key, "is", text.text),)), end.paying(2)
+
+    def _has_other_numbers(self, name: str) -> bool:
+        """Player 7 may have that id or that shirt, and other tables may know him by a third."""
+        table = self._lexicon.tables[name]
+        (key,) = (each.dimension for each in table.keys)
+        known_by = {hop.key.target_column for hop in self._lexicon.links.keys_to(name)}
+        return any(
+            field.dimension != key
+            and field.dimension.type == key.type
+            and ("number" in field.dimension.words or field.dimension.column in known_by)
+            for field in table.fields.values()
+        )
 
     def _adjectives(self, cursor: Cursor) -> Iterator[tuple[Adjective, Cursor]]:
         for end in cursor.after(Plain.DISTINCT):

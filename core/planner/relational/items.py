@@ -13,7 +13,7 @@ from sqlchord.core.planner.relational.lattice import Cursor
 from sqlchord.core.planner.relational.leads import RELATIVES, Lead
 from sqlchord.core.planner.relational.lexicon import Lexicon
 from sqlchord.core.planner.relational.links import Hop
-from sqlchord.core.planner.relational.meanings import Column, Cue, Deed, Part
+from sqlchord.core.planner.relational.meanings import Column, Cue, Deed, Noun, Part
 from sqlchord.core.planner.relational.noun_phrases import FUNCTIONS, NounPhrases, flows, may_take
 from sqlchord.core.planner.relational.requests import Item, Request, Requests, units
 from sqlchord.core.planner.relational.things import Rank, Things, Total, related
@@ -155,10 +155,15 @@ def _columns(request: Request, cursor: Cursor) -> Requests:
 def _counts_of_columns(cursor: Cursor) -> Found:
     """The number of different cities, or the sum of a column of numbers of seats."""
     may_add = cursor.after(Plain.HOW_MANY, Plain.SUM)
-    for start in (at for rest in cursor.after(Plain.COUNT) for at in rest.maybe(Plain.DISTINCT)):
+    starts = ((rest, at) for rest in cursor.after(Plain.COUNT) for at in rest.maybe(Plain.DISTINCT))
+    for rest, start in starts:
+        # With a table of comments, their number is not that of the texts in some other's column.
+        nouns = {end.at for _, end in start.take(Noun)}
         for column, end in columns(start.paying(1)):
-            if values := tuple(field for field in column.options if not field.measure):
-                yield (Item(replace(column, options=values), "count"),), end
+            values = tuple(field for field in column.options if not field.measure)
+            if values and (start is not rest or end.at not in nouns):
+                counted = replace(column, options=values)
+                yield (Item(counted, "count", distinct=start is not rest),), end
             if may_add and (tallies := tuple(filter(is_a_tally, column.options))):
                 yield (Item(replace(column, options=tallies), "sum"),), end
 
@@ -173,11 +178,15 @@ def _aggregates(cursor: Cursor) -> Found:
         # With "the", it is a thing of its own.
         return iter(()) if at.after(Plain.ARTICLE) else columns(at)
 
+    def are_alike(listed: tuple[Column, ...]) -> bool:
+        # In "the highest price and year", the year may be that of the price.
+        return len({all(field.measure for field in each.options) for each in listed}) == 1
+
     for named, rest in _series(functions, functions, cursor):
         for start in rest.maybe(Plain.OF):
             for listed, end in _series(columns, more_columns, start):
                 pairs = [(column, sense) for column in listed for sense in named]
-                if all(may_take(sense, column) for column, sense in pairs):
+                if are_alike(listed) and all(may_take(sense, column) for column, sense in pairs):
                     yield tuple(Item(column, FUNCTIONS[sense]) for column, sense in pairs), end
 
 

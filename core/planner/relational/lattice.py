@@ -81,6 +81,11 @@ class Lattice:
     def holds(self, *senses: Plain) -> bool:
         return any(word.meaning in senses for words in self._words.values() for word in words)
 
+    def says(self, *phrases: str) -> bool:
+        """Whether the question has any of these very words."""
+        words = f" {' '.join(token.word for token in self.tokens)} "
+        return any(f" {phrase} " in words for phrase in phrases)
+
     def meanings(self, sort: type[Meaning]) -> list[Meaning]:
         found = (word.meaning for words in self._words.values() for word in words)
         return [each for each in found if isinstance(each, sort)]

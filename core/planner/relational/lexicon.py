@@ -75,6 +75,12 @@ class Table:
     def called(self, *words: str) -> list[Attribute]:
         return [f for f in self.fields.values() if not set(words).isdisjoint(f.dimension.words)]
 
+    def is_named_by(self, field: Attribute) -> bool:
+        """Whether a value of it stands for one row. Part of a key is shared by many."""
+        return field in (*self.labels, *self.keys) and (
+            self.keys == [field] or field not in self.keys
+        )
+
     @property
     def happened(self) -> Attribute | None:
         """The date on which a row came to be. That is never a birth."""

@@ -116,7 +116,8 @@ class Links:
         shortest = [route for route in usual if len(route) == least]
         if not shortest:
             # A project's lead is nearer than its team, and no likelier for that.
-            return [route for route in routes if len(route) == least] + longer
+            others = [route for route in usual if len(route) <= least + 2]
+            return [route for route in routes if len(route) == least] + others
         return shortest + [route for route in longer if _is_another_way(route, shortest[0])]
 
     def through(self, start: str, end: str, table: str) -> Hop | None:
@@ -142,8 +143,9 @@ class Links:
         return any(hop.forward and self._has_rival(hop.key) for hop in self._hops[table])
 
     def extends(self, route: Route) -> bool:
-        """Whether each table on the way refers to nothing else, as `player` does to `person`."""
-        return all(sum(h.forward for h in self._hops[hop.key.table]) == 1 for hop in route)
+        """Whether each row on the way is more about just one other, as a player is a person."""
+        is_alone = all(sum(h.forward for h in self._hops[hop.key.table]) == 1 for hop in route)
+        return is_alone and self.is_to_one(backwards(route))
 
     def is_to_one(self, route: Route) -> bool:
         return all(hop.forward or self._is_unique(hop.key.table, hop.key.column) for hop in route)

@@ -8,7 +8,7 @@ from sqlchord.core.language.plain_english import Plain
 from sqlchord.core.planner.plan import Aggregate, Attribute, Either, Function, Plan, Related, Versus
 from sqlchord.core.planner.relational.comparisons import THAN, Bound, bounds, times
 from sqlchord.core.planner.relational.descriptions import Descriptions, columns
-from sqlchord.core.planner.relational.figures import adds_up, is_a_rating, is_a_tally
+from sqlchord.core.planner.relational.figures import adds_up, is_a_rating, is_a_tally, is_an_extent
 from sqlchord.core.planner.relational.heads import Found, Heads, ranks_of
 from sqlchord.core.planner.relational.lattice import Cursor
 from sqlchord.core.planner.relational.leads import RELATIVES, Lead, leads, stranded
@@ -21,6 +21,7 @@ from sqlchord.core.planner.relational.things import (
     Total,
     branches,
     by_deeds,
+    is_narrowed,
     reached,
     reached_by,
     reaches_below,
@@ -162,6 +163,9 @@ class NounPhrases:
                 # In "that X reports to", it is X who has the key.
                 if tail.role and tail.role.is_loop:
                     continue
+                # Two verbs are two relations: "who reviewed a book they borrowed".
+                if lead.deed and tail.deed:
+                    continue
                 whole = Lead(
                     lead.senses + tail.senses, lead.role or tail.role, lead.deed or tail.deed
                 )
@@ -272,7 +276,7 @@ class NounPhrases:
     def _ranked(
         self, things: Things, lead: Lead, cursor: Cursor
     ) -> list[tuple[Things | None, Cursor]]:
-        if things.rank or lead.is_empty:
+        if things.rank or lead.is_empty or (_ends_in_a_bare_noun(things) and not lead.is_predicate):
             return []
         found = []
         for rank, end in self.ranks(cursor):
@@ -298,11 +302,11 @@ class NounPhrases:
         ]
 
     def _of_rows_below(self, rank: Rank, things: Things) -> Rank:
-        """The pupil with the highest mark has the highest of any. Not so of amounts or ratings."""
+        """The pupil with the highest mark has the highest of any. Not so of amounts or areas."""
         by = rank.by
         if isinstance(by, Total) or any(reached(things.table, by, self._lexicon)):
             return rank
-        is_pooled = _quantities(by) or any(map(is_a_rating, by.options))
+        is_pooled = _quantities(by) or any(is_a_rating(f) or is_an_extent(f) for f in by.options)
         if rank.is_of_a_quantity or is_pooled or by.plural or not by.qualified:
             return in_all(rank)
         return replace(rank, by=Total("max" if rank.descending else "min", by))
@@ -316,6 +320,14 @@ class NounPhrases:
         if isinstance(by, Total) or any(reached(things.table, by, self._lexicon)):
             return by
         return Total("sum", replace(by, options=_quantities(by)))
+
+
+def _ends_in_a_bare_noun(things: Things) -> bool:
+    """In "orders of the shop with the highest total", the rest can only say which shop."""
+    said = things.filters[things.last.start :] if things.last else ()
+    return any(
+        isinstance(each, Related) and not (each.negated or is_narrowed(each.plan)) for each in said
+    )
 
 
 def in_all(rank: Rank) -> Rank:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from sqlchord.core.language.plain_english import Plain
+from sqlchord.core.planner.relational.descriptions import columns
 from sqlchord.core.planner.relational.lattice import Cursor
 from sqlchord.core.planner.relational.meanings import Column, Superlative
 from sqlchord.core.planner.relational.noun_phrases import NounPhrases
@@ -22,6 +23,16 @@ _DIRECTIONS = {
 
 
 def orders(
+    cursor: Cursor, phrases: NounPhrases, is_announced: bool
+) -> Iterator[tuple[Order, Cursor]]:
+    """In "sorted by age and height", the height is no thing to show. No order has two keys."""
+    for order, end in _orders(cursor, phrases, is_announced):
+        starts = end.after(Plain.AND, Plain.COMMA) if order.by else []
+        if not any(any(columns(at)) and not at.after(Plain.THEIR) for at in starts):
+            yield order, end
+
+
+def _orders(
     cursor: Cursor, phrases: NounPhrases, is_announced: bool
 ) -> Iterator[tuple[Order, Cursor]]:
     starts = [(is_announced, False, cursor)]

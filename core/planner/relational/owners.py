@@ -62,7 +62,7 @@ class Owners:
         is_said |= main.function == "avg" and any(things.plural for things in owners)
         for field in () if is_said else column.options:
             table = self._lexicon.tables[field.dimension.table]
-            is_its_name = field in (*table.labels, *table.keys) and column.qualified
+            is_its_name = table.is_named_by(field) and column.qualified
             distinct = request.distinct or not (main.function or is_its_name)
             unsaid = Things(table.name, plural=column.plural, unsaid=True)
             start = cursor.paying(2 * self._lexicon.refers(field))
@@ -76,7 +76,8 @@ class Owners:
             return False
         if main.function not in (None, "count"):
             return not any(reaches_below(each, self._lexicon) for each in things.filters)
-        is_a_value = not field.measure and field not in self._lexicon.tables[things.table].labels
+        table = self._lexicon.tables[things.table]
+        is_a_value = not field.measure and not (field in table.labels and table.is_named_by(field))
         return is_a_value and all(map(_is_simple, things.filters))
 
 

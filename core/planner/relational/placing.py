@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from sqlchord.core.planner.plan import Attribute, Filter, Plan, Related, parts_of
+from sqlchord.core.planner.plan import Attribute, Filter, Related
 from sqlchord.core.planner.relational.lexicon import Lexicon
 from sqlchord.core.planner.relational.links import Hop, Route, backwards, is_upward, split
 from sqlchord.core.planner.relational.requests import Item
@@ -12,6 +12,7 @@ from sqlchord.core.planner.relational.things import (
     UNSAID,
     Things,
     cost_of,
+    is_narrowed,
     nearest,
     route_between,
     settled,
@@ -167,8 +168,7 @@ def _is_tangled(routes: dict[Node, Route], nodes: dict[Node, tuple[Filter, ...]]
     for node, route in routes.items():
         below = {hop.key.table for hop in route}
         for related in (each for each in nodes[node] if isinstance(each, Related)):
-            plans = list(parts_of(related.plan, Plan))
-            is_narrowed = any(not isinstance(f, Related) for plan in plans for f in plan.filters)
-            if related.plan.table in below and is_narrowed and not related.plan.is_grouped:
+            plan = related.plan
+            if plan.table in below and is_narrowed(plan) and not plan.is_grouped:
                 return True
     return False

@@ -21,6 +21,7 @@ from sqlchord.core.planner.plan import (
     Plan,
     Related,
     Versus,
+    parts_of,
 )
 from sqlchord.core.planner.relational.figures import QUANTITIES
 from sqlchord.core.planner.relational.leads import Lead
@@ -207,6 +208,12 @@ def related(
 def reaches_below(said: Filter, lexicon: Lexicon) -> bool:
     """Whether it is about related rows of which there may be several."""
     return isinstance(said, Related) and not lexicon.refers(said.attribute)
+
+
+def is_narrowed(plan: Plan) -> bool:
+    """Whether it asks more of its rows than that they are related to some others."""
+    filters = (said for each in parts_of(plan, Plan) for said in each.filters)
+    return any(not isinstance(said, Related) for said in filters)
 
 
 def _clash(one: Filter, other: Filter) -> bool:

@@ -1,0 +1,25 @@
+-- Untidy: columns named like tables or like counts, keys of rows beside keys of things, namesakes.
+CREATE TABLE clubs (club_id INTEGER PRIMARY KEY, name TEXT, county TEXT, region TEXT, founded INTEGER, members INTEGER, total_dues INTEGER, boat_count INTEGER);
+INSERT INTO clubs VALUES (1, 'Otter', 'Kent', 'South', 1901, 120, 900, 7), (2, 'Heron', 'Kent', 'South', 1950, 80, 400, 3), (3, 'Tern', 'Fife', 'North', 1988, 150, 700, 9), (4, 'Grebe', 'Devon', 'West', 1999, 20, 100, 1);
+CREATE TABLE rowers (rower_id INTEGER PRIMARY KEY, name TEXT, number INTEGER, age INTEGER, height INTEGER, sex TEXT, hometown TEXT, nationality TEXT, club_id INTEGER REFERENCES clubs (club_id), start_year INTEGER, end_year INTEGER);
+INSERT INTO rowers VALUES (1, 'Ada Voss', 7, 31, 180, 'F', 'Deal', 'Ireland', 1, 2001, 2005), (2, 'Bo Lind', 4, 22, 191, 'M', 'Deal', 'Norway', 1, 2008, 2012), (3, 'Cy Orme', 9, 45, 175, 'M', 'Leven', 'Ireland', 2, 2010, NULL), (4, 'Di Park', 2, 28, 169, 'F', 'Hythe', 'Wales', 3, 2003, 2009), (5, 'Bo Lind', 5, 39, 185, 'M', 'Leven', 'Wales', 3, 2011, 2014);
+CREATE TABLE boats (boat_id INTEGER PRIMARY KEY, boat_name TEXT, type TEXT, maker TEXT, length INTEGER, price INTEGER, year INTEGER, club_id INTEGER REFERENCES clubs (club_id));
+INSERT INTO boats VALUES (1, 'Swift', 'scull', 'Arlo', 8, 900, 2001, 1), (2, 'Dart', 'pair', 'Arlo', 10, 1500, 2010, 1), (3, 'Gale', 'scull', 'Brune', 9, 700, 2015, 2), (4, 'Mist', 'eight', 'Corr', 18, 5000, 2015, 3);
+CREATE TABLE races (race_id INTEGER PRIMARY KEY, race_name TEXT, year INTEGER, venue TEXT, distance INTEGER, winner_name TEXT, winner_age INTEGER, loser_name TEXT, loser_age INTEGER, host_id INTEGER REFERENCES clubs (club_id));
+INSERT INTO races VALUES (1, 'Spring Head', 2020, 'Medway', 2000, 'Ada Voss', 27, 'Cy Orme', 41, 1), (2, 'Spring Head', 2021, 'Medway', 2000, 'Ada Voss', 28, 'Di Park', 25, 1), (3, 'Long Pull', 2021, 'Forth', 5000, 'Di Park', 25, 'Ada Voss', 28, 3);
+CREATE TABLE entries (race_id INTEGER REFERENCES races (race_id), rower_id INTEGER REFERENCES rowers (rower_id), boat_id INTEGER REFERENCES boats (boat_id), place INTEGER, points INTEGER, PRIMARY KEY (race_id, rower_id));
+INSERT INTO entries VALUES (1, 1, 1, 1, 10), (1, 3, 3, 2, 6), (2, 1, 1, 1, 10), (2, 4, 4, 2, 6), (3, 4, 4, 1, 20), (3, 1, 2, 2, 12);
+CREATE TABLE club_sports (club_id INTEGER REFERENCES clubs (club_id), sport TEXT, is_main TEXT, percentage INTEGER, PRIMARY KEY (club_id, sport));
+INSERT INTO club_sports VALUES (1, 'Sculling', 'T', 70), (1, 'Sailing', 'F', 30), (2, 'Sculling', 'F', 10), (2, 'Canoeing', 'T', 90), (3, 'Sailing', 'T', 100);
+CREATE TABLE stewards (row_id INTEGER PRIMARY KEY, badge_id INTEGER UNIQUE, name TEXT, grade TEXT);
+INSERT INTO stewards VALUES (1, 2, 'Eli Rook', 'senior'), (2, 31, 'Fay Nunn', 'junior');
+CREATE TABLE oar_lots (lot_number INTEGER PRIMARY KEY, shed TEXT, comment TEXT, steward_id INTEGER REFERENCES stewards (badge_id));
+INSERT INTO oar_lots VALUES (11, 'Upper', 'worn', 2), (12, 'Upper', 'worn', 2), (13, 'Lower', 'split', 31);
+CREATE TABLE waters (water_id INTEGER PRIMARY KEY, name TEXT);
+INSERT INTO waters VALUES (1, 'Estuary'), (2, 'Broads');
+CREATE TABLE moorings (id INTEGER PRIMARY KEY, mooring TEXT, full_name TEXT, water_id INTEGER REFERENCES waters (water_id), area INTEGER, depth TEXT, other_details TEXT);
+INSERT INTO moorings VALUES (1, 'quay', 'Old Town Quay', 1, 40, '9', 'tidal'), (2, 'hard', 'Ferry Hard', 1, 40, 'n/a', 'muddy'), (3, 'staithe', 'Mill Staithe', 2, 60, '10', 'quiet');
+CREATE TABLE mates (rower_id INTEGER REFERENCES rowers (rower_id), mate_id INTEGER REFERENCES rowers (rower_id), PRIMARY KEY (rower_id, mate_id));
+INSERT INTO mates VALUES (1, 2), (1, 3);
+CREATE TABLE ladders (rower_id INTEGER REFERENCES rowers (rower_id), ladder_date DATE, ranking INTEGER, wins INTEGER);
+INSERT INTO ladders VALUES (1, '2021-01-01', 1, 3), (1, '2021-02-01', 2, 3), (3, '2021-02-01', 1, 4);
