@@ -22,6 +22,7 @@ CASES = [
     ("who are the mates of Ada Voss", "pair of keys", "how many mates does Ada Voss have", [2]),
     ("which water has the largest area", "", "water with the largest total area", ["Estuary"]),
     ("age of Otter", "their own age", "ages of rowers in Otter", [22, 31]),
+    ("year of Otter", "", "year of Swift", [2001]),
     ("price of boats in total", "add them up", "total price of boats", [8100]),
     ("rower with the most wins", "running total", "rower with the highest total wins", [6]),
     ("maximum price and year of boats", "", "maximum price and length of boats", [18]),

@@ -20,8 +20,9 @@ from sqlchord.core.planner.relational.requests import Request
 from sqlchord.core.planner.relational.rivals import WIDEST_DOUBT, likeliest
 from sqlchord.core.planner.unread import UnreadError
 
-# Readings that cost this much more than the best are not worked out.
-_HOPELESS = 8
+# Where the likeliest reading of the words gives no plan, one that costs this much more may stand
+# in. A worse one is an accident of the words.
+_SECOND_BEST = 2
 _NO_SENSE = "Its words are known, but they do not say in just one way what to show of which rows."
 
 
@@ -60,10 +61,11 @@ def read_plain(
     requests: dict[Request, int] = {}
     for request, cost in Questions(lexicon).read(Cursor(lattice)):
         requests[request] = min(cost, requests.get(request, cost))
+    least = min(requests.values(), default=0)
     costs: dict[Candidate, int] = {}
     for request, cost in sorted(requests.items(), key=lambda each: each[1]):
-        is_beaten = cost > min(costs.values(), default=cost) + WIDEST_DOUBT
-        if is_beaten or cost > min(requests.values()) + _HOPELESS:
+        best_cost, margin = (min(costs.values()), WIDEST_DOUBT) if costs else (least, _SECOND_BEST)
+        if cost > best_cost + margin:
             break
         for candidate, more in plans_of(request, lexicon):
             costs[candidate] = min(cost + more, costs.get(candidate, cost + more))
