@@ -2,7 +2,7 @@
 
     python -m benchmarks.chaos [QUESTIONS] [SEED]
 
-Every few seconds a worker gets SIGKILL or SIGTERM, the submitter is killed and run again, or Redis
+At random points a worker gets SIGKILL or SIGTERM, the submitter is killed and run again, or Redis
 is killed and comes back with or without its data. One question in five takes the model route.
 """
 
@@ -14,7 +14,7 @@ import subprocess
 import sys
 import time
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from benchmarks.rig import Rig, rig
 from sqlchord import Client
@@ -27,19 +27,23 @@ COMPARED = ("question", "status", "route", "sql", "columns", "rows", "readings",
 
 
 class Chaos:
-    def __init__(self, fleet: Rig, command: list[str], chance: random.Random) -> None:
+    def __init__(self, fleet: Rig, questions: list[str], chance: random.Random) -> None:
         self._fleet = fleet
-        self._command = command
+        self._command, self.out = fleet.batch_command(questions, "--dataset", "shop")
+        self._size = len(questions)
         self._chance = chance
         self._submit()
         self.faults: Counter[str] = Counter()
 
     def run(self) -> int:
         """The submitter's exit code."""
-        for fault in self._faults():
-            try:
-                return self._submitter.wait(self._chance.uniform(4, 12))
-            except subprocess.TimeoutExpired:
+        faults = self._faults()
+        # By answers and not by the clock, or a fast machine would finish before most of them.
+        moments = sorted(self._chance.sample(range(self._size * 4 // 5), len(faults)))
+        for fault, answers in zip(faults, moments, strict=True):
+            while self._submitter.poll() is None and self.out.read_bytes().count(b"\n") < answers:
+                time.sleep(0.1)
+            if self._submitter.poll() is None:
                 self.faults[fault.__name__] += 1
                 fault()
         return self._submitter.wait()
@@ -75,11 +79,11 @@ class Chaos:
     def wipe_redis(self) -> None:
         self.restart_redis(keep_data=False)
 
-    def _faults(self) -> Iterator:
+    def _faults(self) -> list[Callable[[], None]]:
         """A fixed mix in a random order, so that every kind occurs and the run ends."""
         mix = [self.kill_worker] * 10 + [self.stop_worker] * 3 + [self.kill_submitter] * 3
         mix += [self.restart_redis] * 2 + [self.wipe_redis]
-        return iter(self._chance.sample(mix, len(mix)))
+        return self._chance.sample(mix, len(mix))
 
 
 def main(count: int = 2_000, seed: int = 1) -> int:
@@ -89,12 +93,11 @@ def main(count: int = 2_000, seed: int = 1) -> int:
         calm = {text: client.ask(text).model_dump(mode="json") for text in set(KINDS)}
         fleet.model.reset()
         questions = list(itertools.islice(itertools.cycle(KINDS), count))
-        command, out = fleet.batch_command(questions, "--dataset", "shop")
-        chaos, started = Chaos(fleet, command, random.Random(seed)), time.monotonic()
+        chaos, started = Chaos(fleet, questions, random.Random(seed)), time.monotonic()
         exit_code = chaos.run()
         seconds = time.monotonic() - started
         print((fleet.folder / "submitter.log").read_text().splitlines()[-1])
-        answers = [json.loads(line) for line in out.read_text().splitlines()]
+        answers = [json.loads(line) for line in chaos.out.read_text().splitlines()]
         entries = [client.runtime.store.entry(answer["id"]) for answer in answers]
         batches = len(client.runtime.batches.latest(10))
     refs = Counter(answer["ref"] for answer in answers)

@@ -99,10 +99,13 @@ def workers() -> None:
 
 def scale() -> None:
     """The batch command on 10,000 questions against 1,000: time a question, and peak memory."""
-    small, large = _scale(1_000), _scale(10_000)
-    for measure in small:
-        print(f"  {measure}: {small[measure]:.1f} and {large[measure]:.1f}")
-        _report(f"scale, {measure}", large[measure] / small[measure])
+    # A shared machine's speed drifts, so the short runs stand on both sides of the long one.
+    runs = [_scale(count) for count in (1_000, 1_000, 10_000, 1_000, 1_000)]
+    large = runs.pop(2)
+    for measure in large:
+        small = statistics.mean(run[measure] for run in runs)
+        print(f"  {measure}: {small:.1f} and {large[measure]:.1f}")
+        _report(f"scale, {measure}", large[measure] / small)
 
 
 def storing() -> None:
