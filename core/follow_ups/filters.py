@@ -5,7 +5,7 @@ import networkx as nx
 from sqlchord.core.dataset import Dataset
 from sqlchord.core.follow_ups.edits import FIGURE, Edit, Meaning, Wish
 from sqlchord.core.follow_ups.facts import Facet
-from sqlchord.core.follow_ups.lists import find_item, joined, swap_or_join, without
+from sqlchord.core.follow_ups.lists import holds_all, joined, swap_or_join, without
 from sqlchord.core.follow_ups.parts import Cut, Kind, Part
 from sqlchord.core.follow_ups.phrasing import Mode
 from sqlchord.core.grounding.catalog import Row
@@ -57,7 +57,7 @@ def place_filter(wish: Wish) -> list[Meaning]:
 
 def _in_place_of(wish: Wish, old: Part) -> list[Meaning]:
     replacing = [Edit(text, wish.changes) for text in _replacements(wish, old)]
-    is_held = all(find_item(item, old) for item in wish.part.items)
+    is_held = holds_all(old, wish.part)
     may_hold_too = not is_held and _holds_several(old, wish.earlier)
     if not old.is_led_by(Sense.NOT):
         meanings = swap_or_join(wish, old, replacing)
@@ -167,7 +167,7 @@ def _excludes(wish: Wish) -> bool:
 def _excluded(wish: Wish, olds: list[Part]) -> list[Meaning]:
     phrase = wish.phrase if wish.part.is_led_by(Sense.NOT) else f"excluding {wish.words}"
     for old in olds:
-        is_held = all(find_item(item, old) for item in wish.part.items)
+        is_held = holds_all(old, wish.part)
         if old.is_led_by(Sense.NOT):
             # After "excluding tech", "drop tech" may lift the exclusion, or repeat it.
             if is_held and wish.mode is Mode.DROP:

@@ -14,7 +14,7 @@ _ROW_EACH = {Facet.IDENTITY, Facet.ATTRIBUTE, Facet.INTERVAL}
 def swap_or_join(wish: Wish, old: Part, replacing: Meaning) -> list[Meaning]:
     """After "A vs B", "and C" adds to the list, and "what about C" may do either."""
     is_shorter = len(wish.part.items) < len(old.items)
-    is_held = all(find_item(item, old) for item in wish.part.items)
+    is_held = holds_all(old, wish.part)
     if wish.adds or (is_shorter and not is_held and wish.mode is Mode.AND):
         return [joined(wish, old)]
     if is_shorter and not is_held and wish.mode is not Mode.ONLY and old.kind is Kind.NAME:
@@ -54,6 +54,10 @@ def without(wish: Wish, old: Part) -> Meaning:
 
 def find_item(item: Piece, part: Part) -> Piece | None:
     return next((each for each in part.items if _identity(each) == _identity(item)), None)
+
+
+def holds_all(part: Part, other: Part) -> bool:
+    return all(find_item(item, part) for item in other.items)
 
 
 def _identity(item: Piece) -> object:

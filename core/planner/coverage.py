@@ -37,9 +37,7 @@ _SLACK = {"day": timedelta(days=7), "month": timedelta(days=31)}
 
 def left_out(binding: Binding, dataset: Dataset) -> list[str]:
     """Of several named entities, those that lack a figure that the others have."""
-    inner = [value.of if isinstance(value, Aggregate) else value for value in binding.plan.outputs]
-    figures = [value for value in inner if isinstance(value, Figure | Change)]
-    mentions = _mentions(binding.plan)
+    figures, mentions = binding.plan.figures, _mentions(binding.plan)
     if not figures or len(mentions) < 2:
         return []
     lacking = [at for at in mentions if not _has(binding, at, figures, dataset)]

@@ -26,7 +26,6 @@ from sqlchord.core.planner.plan import (
     Plan,
     Size,
     Sized,
-    is_on_groups,
     parts_of,
 )
 from sqlchord.core.planner.subjects.memberships import memberships
@@ -197,11 +196,7 @@ class _Events:
         )
         if not (is_summed or (sized in plan.filters and plan.named)):
             return
-        matching = [
-            each
-            for each in plan.filters
-            if not is_on_groups(each) and each not in (*self._kinds, sized)
-        ]
+        matching = [each for each in plan.row_filters if each not in (*self._kinds, sized)]
         yield self._holding(*matching), f"{self._holder} no such {self._noun}."
         yield self._holding(*matching, sized), f"The size of those {self._noun} is not disclosed."
 

@@ -24,7 +24,6 @@ from sqlchord.core.planner.plan import (
     Plan,
     Size,
     Value,
-    is_on_groups,
     parts_of,
 )
 from sqlchord.core.planner.unread import UnreadError
@@ -113,20 +112,14 @@ def _runs(value: Figure | Change) -> bool:
     return bool(timing and not timing.is_single)
 
 
-def _on_rows(plan: Plan) -> tuple[Filter, ...]:
-    return tuple(each for each in plan.filters if not is_on_groups(each))
-
-
 def _lists(binding: Binding, dataset: Dataset) -> Iterator[dict[str, Plan]]:
     """For each list in the question, the plan for the rows of each member."""
-    plan = binding.plan
-    inner = (value.of if isinstance(value, Aggregate) else value for value in plan.outputs)
-    figures = [value for value in inner if isinstance(value, Figure | Change)]
+    plan, figures = binding.plan, binding.plan.figures
     needed: list[Value] = [each for each in figures if each not in plan.further_figures] or [
         _any_column(plan, dataset)
     ]
-    for listed in _on_rows(plan):
-        others = tuple(each for each in _on_rows(plan) if each != listed)
+    for listed in plan.row_filters:
+        others = tuple(each for each in plan.row_filters if each != listed)
         yield {
             label: Plan(plan.table, tuple(needed), (*others, member))
             for label, member in _members(listed, binding)
@@ -178,6 +171,6 @@ def _count(binding: Binding, having: Sequence[Value], dataset: Dataset, *more: F
     is_of_groups = plan.is_grouped and Identity() not in plan.outputs
     keys = [Known(key) for key in plan.outputs if isinstance(key, Attribute) and is_of_groups]
     outputs = (_COUNT, *(Aggregate("max", value) for value in having))
-    counting = Plan(plan.table, outputs, (*_on_rows(plan), *keys, *more))
+    counting = Plan(plan.table, outputs, (*plan.row_filters, *keys, *more))
     rows = permitted(dataset, compile_sample(counting, binding.statement(dataset)))
     return int(rows[0][0]) if rows else 0

@@ -287,6 +287,17 @@ class Plan:
         return [each for each in self.filters if isinstance(each, Named) and not each.negated]
 
     @property
+    def row_filters(self) -> tuple[Filter, ...]:
+        """Those that pick rows, and not groups."""
+        return tuple(each for each in self.filters if not is_on_groups(each))
+
+    @property
+    def figures(self) -> list[Figure | Change]:
+        """Those that it shows or sums up."""
+        inner = (value.of if isinstance(value, Aggregate) else value for value in self.outputs)
+        return [value for value in inner if isinstance(value, Figure | Change)]
+
+    @property
     def further_figures(self) -> list[Value]:
         """Figures that are only shown, beside a ranking or a bound that picks the rows."""
         picking = [each.value for each in self.filters if isinstance(each, Compare)]

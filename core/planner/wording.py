@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import filterfalse
 
 from sqlchord.core.answers import Reading
 from sqlchord.core.artifacts import Link
@@ -205,7 +204,7 @@ class Wording:
         by = f", as {said.role}," if said.role else ""
         if not plan.is_grouped:
             return f"it is linked{by} to {'no' if said.negated else 'some'} {self._rows(plan)}"
-        rows = self._rows(replace(plan, filters=tuple(filterfalse(is_on_groups, plan.filters))))
+        rows = self._rows(replace(plan, filters=plan.row_filters))
         bounds = " and ".join(map(self._filter, filter(is_on_groups, plan.filters)))
         return f"{'it is not so that ' * said.negated}{bounds}, over each linked{by} {rows}"
 

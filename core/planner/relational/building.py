@@ -18,7 +18,6 @@ from sqlchord.core.planner.plan import (
     Value,
     Versus,
     is_aggregate,
-    is_on_groups,
     parts_of,
 )
 from sqlchord.core.planner.relational.comparisons import bounded
@@ -113,7 +112,7 @@ class Builder:
                 keys = (*filterfalse(is_aggregate, plan.outputs), total.of)
                 twice = Compare(Aggregate("count"), ">", Decimal(1))
                 known = [Known(total.of)] if isinstance(total.of, Attribute) else []
-                filters = (*filterfalse(is_on_groups, plan.filters), *known, twice)
+                filters = (*plan.row_filters, *known, twice)
                 return Plan(plan.table, keys, filters)
         return None
 

@@ -105,7 +105,7 @@ class NounPhrases:
 
     def _or(self, things: Things, lead: Lead, cursor: Cursor) -> Found:
         assert things.last is not None
-        kept, first = things.filters[: things.last.start], things.filters[things.last.start :]
+        kept, first = things.filters[: things.last.start], things.last_filters
         for other, end in self._phrase(Things(things.table), lead, cursor.paying(1)):
             if first and other.filters and not other.rank and not things.last.follows_another:
                 yield replace(things, filters=(*kept, Either((first, other.filters)))), end
@@ -120,7 +120,7 @@ class NounPhrases:
         # After "who bought X", a period is when they did.
         if not any(reaches_below(each, self._lexicon) for each in things.filters):
             dated = replace(things, dated=True)
-            said = things.filters[things.last.start :] if things.last else ()
+            said = things.last_filters
             own += [(dated.meeting(*f), end) for f, end in described.when(lead, cursor, said) if f]
         if not (lead.negated or lead.role):
             own += self._ranked(things, lead, cursor)
@@ -324,9 +324,9 @@ class NounPhrases:
 
 def _ends_in_a_bare_noun(things: Things) -> bool:
     """In "orders of the shop with the highest total", the rest can only say which shop."""
-    said = things.filters[things.last.start :] if things.last else ()
     return any(
-        isinstance(each, Related) and not (each.negated or is_narrowed(each.plan)) for each in said
+        isinstance(each, Related) and not (each.negated or is_narrowed(each.plan))
+        for each in things.last_filters
     )
 
 

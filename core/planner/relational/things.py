@@ -88,6 +88,11 @@ class Things:
     # The "and" or the "or" between its phrases. With both, which binds closer is unclear.
     joiner: Plain | None = None
 
+    @property
+    def last_filters(self) -> tuple[Filter, ...]:
+        """Those that its last phrase gave."""
+        return self.filters[self.last.start :] if self.last else ()
+
     def after_phrase(self, before: "Things", negated: bool, has_noun: bool) -> "Things":
         last = Phrase(len(before.filters), negated, has_noun, before.last is not None)
         return replace(self, last=last)
