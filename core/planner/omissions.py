@@ -28,6 +28,7 @@ from sqlchord.core.planner.plan import (
 )
 from sqlchord.core.planner.unread import UnreadError
 from sqlchord.core.planner.wording import describe_timing
+from sqlchord.core.verdicts import holder
 
 # Each one costs a query. A longer list is a set, such as a sector's industries.
 _MOST_SIDES = 6
@@ -40,7 +41,7 @@ def omissions(binding: Binding, dataset: Dataset) -> Iterator[str]:
         if 1 < len(sides) <= _MOST_SIDES:
             absent = [label for label, plan in sides.items() if not binding.has_rows(plan, dataset)]
             if 0 < len(absent) < len(sides):
-                yield f"The warehouse holds nothing of the kind for {' or '.join(absent)}."
+                yield f"{holder(dataset)} nothing of the kind for {' or '.join(absent)}."
     plan = binding.plan
     runs = [value for value in plan.outputs if isinstance(value, Figure | Change) and _runs(value)]
     runs = [run for run in runs if run not in plan.further_figures]

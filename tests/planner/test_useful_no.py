@@ -140,6 +140,14 @@ def test_a_side_with_no_row_is_named(name, text, absent, request):
     )
 
 
+def test_a_side_that_a_role_cannot_see_is_not_said_to_be_absent(transactions):
+    dataset = Dataset(transactions.pack, transactions.warehouse, transactions.home, "us_analyst")
+    answer = ask(dataset, "how many acquisitions in 1990 vs 2021")
+    assert [reading.meaning for reading in answer.readings if reading.kind == "left out"] == [
+        "The role us_analyst sees nothing of the kind for 1990-01-01 to 1990-12-31."
+    ]
+
+
 def without(dataset, rows, folder):
     """A copy of a demo warehouse that lacks some rows."""
     copy = shutil.copyfile(dataset.warehouse.driver.url.database, folder / "gaps.sqlite")
